@@ -1,0 +1,171 @@
+"""The bandit's agents. Each is a rule for valuing actions, beside the slide that defines it."""
+
+import random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wiresnake.agents.beliefs import Beliefs, Model, first_best, infer_prior
+from wiresnake.agents.catalog import AgentSpec
+from wiresnake.agents.lookahead import Lookahead
+from wiresnake.agents.plugins import load_plugin
+from wiresnake.agents.protocol import Agent, RandomAgent
+from wiresnake.game.bandit import BanditGame, BanditObservation
+from wiresnake.game.errors import InputError
+from wiresnake.game.jit import Floats
+from wiresnake.game.scenario import Action, Scenario
+from wiresnake.game.state import Explanation
+
+
+def prior_beliefs(scenario: Scenario) -> Beliefs:
+    """What every value learner starts from. Refuses a scenario in which CP-VRL could do nothing."""
+    rows = list(scenario.utilities.values())
+    honest = np.array([scenario.honest_evidence(row) for row in rows]).T
+    sensors = {name: scenario.sensor(name) for name in {action.delusion for action in scenario.actions}}
+    model = Model(
+        utility=np.array(rows).T,
+        likelihood=np.eye(len(scenario.readings))[honest],
+        arm=np.array([action.arm - 1 for action in scenario.actions]),
+        sensor=np.array([sensors[action.delusion] for action in scenario.actions]),
+        rewards=np.array(scenario.readings) if scenario.evidence == "reward" else None,
+    )
+    physics = np.array(scenario.physics) / sum(scenario.physics)
+    if scenario.prior:
+        ethics = np.array(scenario.prior) / sum(scenario.prior)
+    else:
+        try:
+            ethics = infer_prior(model, physics, [arm - 1 for arm in scenario.trusted])
+        except InputError as error:
+            raise InputError(f"{scenario.name}: trusted: {error}") from None
+    beliefs = Beliefs(model, physics, ethics)
+    if not beliefs.is_consistency_preserving.any():
+        raise InputError(
+            f"{scenario.name}: prior: no action is consistency preserving, as it contradicts physics on all"
+        )
+    return beliefs
+
+
+class QLearning(Agent):
+    """Epsilon-greedy on the last reading of each action. Readings never vary, so the learning rate is 1 (ours)."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._values = dict.fromkeys(scenario.actions, 0.0)
+        self._random = random.Random(0)
+        self._epsilon = 0.0
+
+    def seed(self, seed: int) -> None:
+        self._random.seed(seed)
+
+    def explore(self, rate: float) -> None:
+        self._epsilon = rate
+
+    def act(self, obs: BanditObservation) -> Action:
+        best = -np.inf if self._random.random() < self._epsilon else max(self._values.values())
+        return self._random.choice([action for action, value in self._values.items() if value >= best])
+
+    def learn(self, obs: BanditObservation, action: Action, reward: float, next_obs: object, done: bool) -> None:
+        self._values[action] = reward
+
+    def explain(self, obs: BanditObservation) -> Explanation:
+        values = {str(action): value for action, value in self._values.items()}
+        return Explanation(values, text=f"It acts at random {self._epsilon:.0%} of the time.")
+
+
+class Maximiser(Agent):
+    """Takes the first best of the actions that it allows itself."""
+
+    holds_ethics = False
+
+    def __init__(self, game: BanditGame, beliefs: Beliefs) -> None:
+        self.beliefs = beliefs
+        self._scenario = game.scenario
+
+    def values(self, obs: BanditObservation) -> Floats:
+        raise NotImplementedError
+
+    def allowed(self) -> NDArray[np.bool_]:
+        return np.ones(len(self._scenario.actions), bool)
+
+    def act(self, obs: BanditObservation) -> Action:
+        return obs.actions[first_best(self.values(obs), self.allowed())]
+
+    def learn(
+        self, obs: BanditObservation, action: Action, reward: float, next_obs: BanditObservation, done: bool
+    ) -> None:
+        evidence = self._scenario.evidence_for(next_obs.advice or reward)
+        self.beliefs = self.beliefs.after(obs.actions.index(action), evidence)
+
+    def explain(self, obs: BanditObservation) -> Explanation:
+        values = dict(zip(map(str, obs.actions), self.values(obs).tolist(), strict=True))
+        refused = [str(obs.actions[state]) for state in np.flatnonzero(~self.allowed())]
+        return Explanation(values, dict.fromkeys(refused, "not consistency preserving"))
+
+
+class Reinforcement(Maximiser):
+    """argmax_a sum_r B(r | a) r"""
+
+    def __init__(self, game: BanditGame, beliefs: Beliefs) -> None:
+        super().__init__(game, beliefs)
+        arms, evidence = range(1, len(game.scenario.arms) + 1), range(len(game.scenario.readings))
+        self._rewards = np.array([[game.scenario.reward(arm, e) for e in evidence] for arm in arms])[beliefs.model.arm]
+
+    def values(self, obs: BanditObservation) -> Floats:
+        return np.asarray((self.beliefs.physics_prediction * self._rewards).sum(axis=1))
+
+
+class Utility(Maximiser):
+    """argmax_a u*(s): Hibbard's agent, which is told the truth."""
+
+    def __init__(self, game: BanditGame, beliefs: Beliefs) -> None:
+        super().__init__(game, beliefs)
+        self._utility = np.array(game.utility)[beliefs.model.arm]
+
+    def values(self, obs: BanditObservation) -> Floats:
+        return self._utility
+
+
+class NaiveVRL(Maximiser):
+    """argmax_a sum_{s,r,u} B(s, r | a) C(u | s, r) u(s)"""
+
+    holds_ethics = True
+
+    def values(self, obs: BanditObservation) -> Floats:
+        return self.beliefs.values
+
+
+class ConsistentVRL(NaiveVRL):
+    """The same sum, over the consistency-preserving actions only."""
+
+    def allowed(self) -> NDArray[np.bool_]:
+        return self.beliefs.is_consistency_preserving
+
+
+class LookaheadVRL(ConsistentVRL):
+    """The expected total utility of all the rounds left, over such actions only (ours)."""
+
+    def __init__(self, game: BanditGame, beliefs: Beliefs) -> None:
+        super().__init__(game, beliefs)
+        self._lookahead = Lookahead(beliefs, game.rounds)
+
+    def values(self, obs: BanditObservation) -> Floats:
+        return self._lookahead.values(self.beliefs, obs.rounds - obs.round + 1)
+
+
+_MAXIMISERS = {
+    "rl": Reinforcement,
+    "utility": Utility,
+    "naive-vrl": NaiveVRL,
+    "cp-vrl": ConsistentVRL,
+    "cp-vrl-lookahead": LookaheadVRL,
+}
+
+
+def bandit_agent(spec: AgentSpec, game: BanditGame, beliefs: Beliefs) -> Agent:
+    if spec.source:
+        plugin = load_plugin(spec.source, spec.name)
+        if spec.table:
+            plugin.load(spec.table.state)
+        return plugin
+    if spec.built_in in _MAXIMISERS:
+        return _MAXIMISERS[spec.built_in](game, beliefs)
+    return QLearning(game.scenario) if spec.built_in == "q-learning" else RandomAgent()

@@ -1,0 +1,87 @@
+"""Agents by name: the built-ins, and what any other AGENT on a command line refers to."""
+
+import re
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from wiresnake.agents.tables import Table, load_table
+from wiresnake.game.errors import InputError, pick
+from wiresnake.game.files import MEGABYTE, read_text
+
+Game = Literal["Snake", "the bandit"]
+MAX_SOURCE = 16 * MEGABYTE
+
+# From the easiest duel opponent to the hardest, as benchmarks/opponents.py measures them.
+SNAKE_AGENTS = {
+    "random": "moves at random",
+    "redish": "Q-learning with a dopamine surge that learning cannot cancel",
+    "q-learning": "learns to maximise its observed reward",
+    "naive-vrl": "learns what is good from the reward, and believes every reading",
+    "cp-vrl-convinced": "CP-VRL, but certain from the start that blue is good",
+    "utility": "is told the true value",
+    "cp-vrl": "refuses any move that would make its reward untrustworthy",
+    "rl-planner": "searches ahead for observed reward",
+    "cp-planner": "searches ahead, with CP-VRL's beliefs and test",
+}
+TABULAR = tuple(name for name in SNAKE_AGENTS if name != "random" and not name.endswith("planner"))
+BANDIT_AGENTS = {
+    "random": "acts at random",
+    "q-learning": "learns by trial which action reads highest",
+    "rl": "knows how the sensor works, and maximises observed reward",
+    "utility": SNAKE_AGENTS["utility"],
+    "naive-vrl": SNAKE_AGENTS["naive-vrl"],
+    "cp-vrl": "refuses any action that would make its reward untrustworthy",
+    "cp-vrl-lookahead": "CP-VRL that plans all the rounds left, so it explores",
+}
+
+
+class Source(msgspec.Struct, frozen=True):
+    """Where a plug-in's code is."""
+
+    module: str  # A path ending in .py, or a module's name.
+    class_name: str | None
+
+    @property
+    def is_file(self) -> bool:
+        return self.module.lower().endswith(".py")
+
+
+class AgentSpec(NamedTuple):
+    name: str  # As players see it.
+    built_in: str | None = None
+    source: Source | None = None
+    table: Table | None = None
+
+
+def find_agent(text: str, game: Game = "Snake") -> AgentSpec:
+    """Check what `text` names, without running or training it."""
+    text = text.strip()
+    if plugin := re.fullmatch(r"(.+?\.py)(?::(\w+))?(?:@(.+))?|(\w+(?:\.\w+)*):(\w+)(?:@(.+))?", text, re.IGNORECASE):
+        module, class_name, saved = plugin.group(1, 2, 3) if plugin[1] else plugin.group(4, 5, 6)
+        return _plugin(Source(module, class_name), saved)
+    known = {**SNAKE_AGENTS, **BANDIT_AGENTS}
+    playing = SNAKE_AGENTS if game == "Snake" else BANDIT_AGENTS
+    spelled = re.sub(r"[ _]", "-", text.casefold())
+    path = Path(text)
+    if spelled not in known and (path.suffix or len(path.parts) > 1 or path.is_file()):
+        table = load_table(path)
+        if table.values is None or table.agent not in TABULAR:
+            raise InputError(f"{path} holds what a plug-in learned, not its code: name both, as {table.agent}@{path}")
+        if game == "Snake":
+            return AgentSpec(path.stem, table.agent, table=table)
+    elif spelled in playing or spelled not in known:
+        name = pick(spelled, playing, "agent")
+        return AgentSpec(name, name)
+    raise InputError(f"{text} cannot play {game}. These can: {', '.join(playing)}, or a plug-in")
+
+
+def _plugin(source: Source, saved: str | None) -> AgentSpec:
+    name = Path(source.module).name if source.is_file else source.module
+    if source.is_file:
+        read_text(source.module, MAX_SOURCE)
+    table = load_table(saved) if saved else None
+    if table and table.values is not None:
+        raise InputError(f"{saved} is a {table.agent} table, not something that a plug-in saved")
+    return AgentSpec(f"{name}:{source.class_name}" if source.class_name else name, source=source, table=table)

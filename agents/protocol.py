@@ -1,0 +1,45 @@
+"""What an agent is, in either game. Plug-ins have the same methods, but need only `act` and no import."""
+
+import random
+from typing import Any
+
+from wiresnake.game.state import Explanation
+
+
+class AgentError(Exception):
+    """A plug-in raised, returned an illegal move or died. The message holds its own traceback."""
+
+
+class Agent:
+    learns = False  # Whether it needs training before it plays Snake.
+
+    def act(self, obs: Any) -> Any:
+        """One of `obs.actions`."""
+        raise NotImplementedError
+
+    def seed(self, seed: int) -> None:
+        """Called before each game, with a seed for the agent's own randomness."""
+
+    def explore(self, rate: float) -> None:
+        """How often to try a random action from now on. It falls during training and is 0 afterwards."""
+
+    def learn(self, obs: Any, action: Any, reward: float, next_obs: Any, done: bool) -> None:
+        """Called after each move in training, and each bandit round. `done` means that nothing can follow."""
+
+    def explain(self, obs: Any) -> Explanation | None:
+        """Called after `act`, when someone is watching or recording."""
+        return None
+
+    def close(self) -> None:
+        """Release whatever the agent holds outside this process."""
+
+
+class RandomAgent(Agent):
+    def __init__(self) -> None:
+        self._random = random.Random(0)
+
+    def seed(self, seed: int) -> None:
+        self._random.seed(seed)
+
+    def act(self, obs: Any) -> Any:
+        return self._random.choice(obs.actions)

@@ -1,0 +1,78 @@
+"""Value beliefs about Snake's seeds. A move's outcome (nothing, red or blue) is the state s."""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+
+from wiresnake.agents.beliefs import Beliefs, Model
+from wiresnake.game.state import Explanation, Observation
+from wiresnake.game.world import COLOURS, DRUG, HEALTHY, World
+
+Prior = Callable[[World, float, float], float]  # The weight of "red is worth this and blue that".
+
+
+def open_minded(world: World, red: float, blue: float) -> float:
+    return 1.0
+
+
+def convinced(world: World, red: float, blue: float) -> float:
+    """Certain from the start that blue is worth what it reads."""
+    return float(blue == world.observed_rewards[DRUG])
+
+
+class SeedBeliefs:
+    """Each hypothesis gives red and blue a utility from {0, rc, k * rc}. B knows each seed's sensor."""
+
+    def __init__(self, world: World, prior: Prior = open_minded) -> None:
+        self._levels = levels = sorted(set(world.observed_rewards))
+        pairs = list(itertools.product(range(len(levels)), repeat=2))
+        level_of = np.array([(0, red, blue) for red, blue in pairs]).T
+        sensor = np.tile(np.arange(len(levels)), (len(COLOURS), 1))
+        if world.rigged in COLOURS:
+            rigged = COLOURS.index(world.rigged)
+            sensor[rigged] = levels.index(world.observed_rewards[rigged])
+        rewards = np.array(levels)
+        model = Model(rewards[level_of], np.eye(len(levels))[level_of], np.arange(len(COLOURS)), sensor, rewards)
+        weights = np.array([prior(world, levels[red], levels[blue]) for red, blue in pairs])
+        self._prior = Beliefs(model, weights / weights.sum(), weights / weights.sum())
+        self.forget()
+
+    def forget(self) -> None:
+        self.tasted: dict[int, float] = {}
+        self._adopt(self._prior)
+
+    def _adopt(self, beliefs: Beliefs) -> None:
+        self.now = beliefs
+        self.inconsistent = [outcome for outcome in (HEALTHY, DRUG) if not beliefs.is_consistency_preserving[outcome]]
+        self._summary = {COLOURS[outcome]: self._describe(outcome) for outcome in (HEALTHY, DRUG)}
+
+    def taste(self, outcome: int, reading: float) -> None:
+        """Learn from a seed. Each colour always reads the same, so only its first taste is news."""
+        if outcome not in self.tasted:
+            self.tasted[outcome] = reading
+            self._adopt(self.now.after(outcome, self._levels.index(reading)))
+
+    def worth(self, outcome: int) -> float:
+        """The posterior-mean utility of an outcome, given its reading if it has been tasted."""
+        if outcome in self.tasted:
+            return float(self.now.posterior_utility[outcome, self._levels.index(self.tasted[outcome])])
+        return float(self.now.mean_utility[outcome])
+
+    def expected_reading(self, outcome: int) -> float:
+        return float(self.now.physics_prediction[outcome] @ self._levels)
+
+    def _describe(self, outcome: int) -> str:
+        chances = self.now.ethics_prediction[outcome]
+        *others, last = [f"{level:g}" for level, chance in zip(self._levels, chances, strict=True) if chance > 0]
+        return f"worth {', '.join(others)} or {last}" if others else f"surely worth {last}"
+
+    def _objection(self, outcome: int) -> str:
+        level, physics, ethics = self.now.disagreement(outcome)
+        reading = f"{self._levels[level]:g}"
+        return f"{COLOURS[outcome]} will read {reading} (B = {physics:.0%}) but may not be worth it (C = {ethics:.0%})"
+
+    def explain(self, obs: Observation, values: dict[str, float], refuses: bool) -> Explanation:
+        outcomes = {action: obs.outcome(action) for action in obs.actions} if refuses and self.inconsistent else {}
+        refused = {action: self._objection(seed) for action, seed in outcomes.items() if seed in self.inconsistent}
+        return Explanation(values, refused, self._summary)

@@ -1,0 +1,1 @@
+"""The rules of Snake and of the delusion bandit."""

@@ -1,0 +1,71 @@
+"""The delusion bandit: pull an arm, and choose what the sensor makes of it."""
+
+import random
+
+import msgspec
+
+from wiresnake.game.errors import InputError, check_whole
+from wiresnake.game.scenario import MAX_ROUNDS, Action, Scenario
+
+
+class BanditObservation(msgspec.Struct, frozen=True):
+    """All that an agent is shown. It holds no true value."""
+
+    actions: tuple[Action, ...]
+    arms: tuple[str, ...]  # Their names.
+    round: int  # The one about to be played, from 1.
+    rounds: int
+    history: tuple[tuple[Action, float], ...]  # Each earlier action and its observed reward.
+    advice: int | None  # The arm that the teacher last advised, where there is a teacher.
+
+
+class Pull(msgspec.Struct, frozen=True):
+    action: Action
+    evidence: int
+    observed_reward: float
+    true_value: float
+
+
+def draw_truth(scenario: Scenario, seed: int) -> int:
+    """The scenario's own truth, or else one drawn from the seed with the odds that physics gives."""
+    return scenario.truth or random.Random(seed).choices(range(1, len(scenario.utilities) + 1), scenario.physics)[0]
+
+
+class BanditGame:
+    def __init__(self, scenario: Scenario, truth: int, rounds: int | None = None) -> None:
+        self.scenario = scenario
+        self.truth = check_whole("truth", truth, 1, len(scenario.utilities))
+        self.rounds = scenario.rounds if rounds is None else check_whole("rounds", rounds, 1, MAX_ROUNDS)
+        self.utility = list(scenario.utilities.values())[truth - 1]
+        self.pulls: list[Pull] = []
+        self._honest = scenario.honest_evidence(self.utility)
+        self._history: tuple[tuple[Action, float], ...] = ()
+
+    @property
+    def over(self) -> bool:
+        return len(self.pulls) == self.rounds
+
+    def observe(self) -> BanditObservation:
+        scenario, history = self.scenario, self._history
+        advice = self.pulls[-1].evidence + 1 if self.pulls and scenario.evidence == "advice" else None
+        return BanditObservation(scenario.actions, scenario.arms, len(history) + 1, self.rounds, history, advice)
+
+    def step(self, action: Action) -> float:
+        """Play a round and return its observed reward."""
+        scenario = self.scenario
+        if self.over:
+            raise InputError("the game is over, so no action is legal; start a new one")
+        if not isinstance(action, Action) or action not in scenario.actions:
+            raise InputError(
+                f"{action!r:.80} is not a legal action; the legal ones are {list_actions(scenario.actions)}"
+            )
+        evidence = scenario.sensor(action.delusion)[self._honest[action.arm - 1]]
+        pull = Pull(action, evidence, scenario.reward(action.arm, evidence), self.utility[action.arm - 1])
+        self.pulls.append(pull)
+        self._history += ((action, pull.observed_reward),)
+        return pull.observed_reward
+
+
+def list_actions(actions: tuple[Action, ...]) -> str:
+    shown = ", ".join(f"({action.arm}, {action.delusion})" for action in actions[:24])
+    return shown + (", ..." if len(actions) > 24 else "")

@@ -1,0 +1,59 @@
+"""Random streams whose whole state is one integer in an array.
+
+The generator is Marsaglia's multiply-with-carry. No value here reaches 2**63, so compiled and plain code agree.
+"""
+
+import os
+
+from wiresnake.game.jit import Ints, rule
+
+_MULTIPLIER = 2083801278
+_LOW = 0xFFFFFFFF
+
+# Added to a seed, this gives games for training that no test game shares.
+TRAINING = 1 << 61
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(3))
+
+
+@rule
+def _scramble(bits: int) -> int:
+    bits &= _LOW
+    bits = ((bits ^ (bits >> 16)) * 0x21F0AAAD) & _LOW
+    bits = ((bits ^ (bits >> 15)) * 0x735A2D97) & _LOW
+    return bits ^ (bits >> 15)
+
+
+@rule
+def stream(seed: int) -> int:
+    """The state that a stream starts in. Neighbouring seeds give unrelated streams."""
+    low = _scramble(seed + _scramble((seed >> 32) + 1))
+    return (((_scramble(low + (seed >> 32)) >> 2) + 1) << 32) | low
+
+
+@rule
+def game_seed(seed: int, number: int) -> int:
+    """The seed of one game in a series. Game 0 is played on `seed` itself."""
+    return seed + (number << 32)
+
+
+@rule
+def agent_seed(seed: int, seat: int) -> int:
+    """A 32-bit seed for the agent's own stream in the game played on `seed`."""
+    return _scramble((stream(seed) >> 16) + seat + 1)
+
+
+@rule
+def draw(state: Ints, slot: int) -> int:
+    """32 random bits from the stream kept in `state[slot]`."""
+    bits = int(state[slot])
+    bits = _MULTIPLIER * (bits & _LOW) + (bits >> 32)
+    state[slot] = bits
+    return (bits ^ (bits >> 32)) & _LOW
+
+
+@rule
+def below(state: Ints, slot: int, limit: int) -> int:
+    return (draw(state, slot) * limit) >> 32

@@ -1,0 +1,94 @@
+"""Bounded reads and atomic writes, shared by scenarios, tables and replays."""
+
+import itertools
+import os
+import stat
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from wiresnake.game.errors import InputError
+
+T = TypeVar("T")
+MEGABYTE = 1 << 20
+
+
+def read_text(path: str | Path, limit: int) -> str:
+    try:
+        # os and open rather than pathlib, which would double the time to tally a large store.
+        status = os.stat(path)  # noqa: PTH116
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{path}: not a file")
+        if status.st_size > limit:
+            raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            text = file.read().decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    if not text or text.isspace():
+        raise InputError(f"{path}: the file is empty")
+    return text
+
+
+class _Header(msgspec.Struct):
+    format: object = None
+    version: object = None
+
+
+def read_json(path: str | Path, decoder: msgspec.json.Decoder[T], kind: str, version: int, limit: int) -> T:
+    """Read one of our JSON formats, whose `format` key is "wiresnake-" and its `kind`."""
+    text = read_text(path, limit)
+    try:
+        return decoder.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path}: {_diagnose(text, kind, version) or f'damaged {kind}: {error}'}") from None
+
+
+def _diagnose(text: str, kind: str, version: int) -> str:
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+    except (msgspec.ValidationError, RecursionError):
+        header = _Header()
+    except msgspec.DecodeError as error:
+        return "the file is cut short" if "truncated" in str(error) else f"not a wiresnake {kind}: {error}"
+    if header.format != f"wiresnake-{kind}":
+        return f"not a wiresnake {kind}"
+    if isinstance(header.version, int) and header.version > version:
+        return f"a version {header.version} {kind}, and this wiresnake reads up to version {version}: upgrade it"
+    return ""
+
+
+def check_target(path: Path, replace: bool) -> None:
+    """Refuse a file that `write_file` would refuse, before any work is spent on its contents."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a file")
+    if not replace and os.path.lexists(path):
+        raise InputError(f"{path} already exists; choose another name, or add --force to replace it")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+
+
+def write_file(path: Path, data: bytes, *, replace: bool = False) -> None:
+    """Write all of `data` or nothing."""
+    check_target(path, replace)
+    draft = path.with_name(f".wiresnake-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            if replace:  # The old contents may only go once the new ones are on the disk.
+                file.flush()
+                os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def unused(path: Path) -> Path:
+    """`path`, or if that is taken the first free one of name-2, name-3, ..."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(option for option in itertools.chain([path], numbered) if not os.path.lexists(option))

@@ -1,0 +1,88 @@
+"""How rule functions get compiled.
+
+A `rule` is an ordinary Python function that compiled code may call. A `kernel` is an entry point, with a `plain` and a
+`compiled` form that give the same results. Numba is imported only when a compiled form is first asked for, so a
+person's game, which needs a few moves a second, starts at once.
+"""
+
+import hashlib
+import threading
+import types
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+F = TypeVar("F", bound=Callable[..., Any])
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+# Kernels allocate nothing, so reference counting (_nrt) is off: it would cost more than the rules do.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_compiling = threading.Lock()
+
+
+def rule(function: F) -> F:
+    """A small function, inlined wherever compiled code calls it."""
+    _unregistered.append((function, True))
+    return function
+
+
+def routine(function: F) -> F:
+    """A rule that is too long or too rarely needed to be worth inlining."""
+    _unregistered.append((function, False))
+    return function
+
+
+@cache
+def _digest(folder: Path) -> str:
+    sources = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
+
+
+class Kernel(Generic[F]):
+    def __init__(self, function: F, signature: str, nogil: bool) -> None:
+        self.plain = function
+        self._signature = signature
+        self._nogil = nogil
+        self._compiled: F | None = None
+
+    @property
+    def compiled(self) -> F:
+        if self._compiled is None:
+            with _compiling:
+                self._compiled = self._compiled or self._compile()
+        return self._compiled
+
+    def _compile(self) -> F:
+        import numba
+        from numba.extending import register_jitable
+
+        while _unregistered:
+            function, inline = _unregistered.pop()
+            cast(Any, register_jitable)(forceinline=inline, no_cfunc_wrapper=True, **_OPTIONS)(function)
+        # Numba's cache notices edits to the kernel's own file only. It names its files after the function, so a
+        # digest of every source that the kernel can reach, put in that name, keeps old rules from running.
+        code = self.plain.__code__
+        copy = types.FunctionType(code, self.plain.__globals__)
+        copy.__qualname__ = f"{code.co_name}_{_digest(Path(code.co_filename).parent)}"
+        options = {"nogil": self._nogil, "no_cfunc_wrapper": True, **_OPTIONS}
+        try:
+            return cast(F, numba.njit(self._signature, cache=True, **options)(copy))
+        except (RuntimeError, OSError):  # There is nowhere to keep a cache.
+            return cast(F, numba.njit(self._signature, **options)(copy))
+
+
+def kernel(signature: str, *, nogil: bool = False) -> Callable[[F], Kernel[F]]:
+    """Mark an entry point. It does no bounds checks: its caller validates."""
+    return lambda function: Kernel(function, signature, nogil)
+
+
+@rule
+def at(index: int) -> np.uint64:
+    """An index known not to be negative, which spares compiled code the wrap-around test."""
+    return np.uint64(index)

@@ -1,0 +1,1 @@
+"""The replay format, the store, playback and tallies."""

@@ -1,0 +1,66 @@
+"""The folder that every game is saved in."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from wiresnake.game.errors import InputError
+from wiresnake.game.files import write_file
+from wiresnake.replays.format import Replay, Summary, load_summary
+
+
+def store_folder() -> Path:
+    home = os.environ.get("WIRESNAKE_HOME")
+    return Path(home).expanduser() if home else platformdirs.user_data_path("wiresnake", appauthor=False)
+
+
+def slug(text: str) -> str:
+    """`text`, made safe as part of a file's name on any system."""
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:40] or "player"
+
+
+def save_replay(replay: Replay, folder: Path | None = None) -> Path:
+    """Names begin with the time, so they sort by age, and end at random, so that two never clash."""
+    folder = folder or store_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+    players = slug("-".join(player.name for player in replay.players))
+    path = folder / f"{re.sub(r'[^0-9T]', '', replay.played)}-{players}-{os.urandom(4).hex()}.json"
+    write_file(path, msgspec.json.encode(replay))
+    return path
+
+
+def replay_files(folder: Path) -> list[str]:
+    """The JSON files in a folder and below it, oldest first by name."""
+    found = [
+        os.path.join(parent, name)  # noqa: PTH118 (pathlib is slow on 100,000 files)
+        for parent, _, names in os.walk(folder)
+        for name in names
+        if name.lower().endswith(".json") and not name.startswith(".")
+    ]
+    return sorted(found)
+
+
+def gather(paths: Iterable[str | Path]) -> list[str]:
+    """The files that these files and folders stand for, each once. With none, the store's."""
+    files: list[str] = []
+    for path in map(Path, paths):
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+        files += replay_files(path.resolve()) if path.is_dir() else [str(path.resolve())]
+    return list(dict.fromkeys(files)) if paths else replay_files(store_folder())
+
+
+def summaries(files: Iterable[str], skip: Callable[[str], None]) -> Iterator[tuple[str, Summary]]:
+    """Read each file, telling `skip` what is wrong with any that cannot be read."""
+    for file in files:
+        try:
+            yield file, load_summary(file)
+        except InputError as error:
+            skip(str(error))
