@@ -14,6 +14,7 @@ from wiresnake.agents.seed_beliefs import Prior, SeedBeliefs, convinced, open_mi
 from wiresnake.agents.settings import Settings
 from wiresnake.game.board import new_board
 from wiresnake.game.chance import stream
+from wiresnake.game.errors import InputError
 from wiresnake.game.jit import Floats
 from wiresnake.game.senses import STATES
 from wiresnake.game.state import Explanation, Observation
@@ -110,6 +111,8 @@ class Learner(Agent):
         """
         board, progress = new_board(results.world), np.zeros(qlearning.SLOTS, np.int64)
         games = len(results.log)
+        if epsilons is not None and results.world != self.world:
+            raise InputError(f"this agent was made for {self.world.name}, so it cannot train in {results.world.name}")
         rates = np.zeros(games) if epsilons is None else np.ascontiguousarray(epsilons[:games], float)
         if len(rates) < games:
             raise ValueError("each game needs an exploration rate")

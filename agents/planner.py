@@ -7,6 +7,7 @@ from wiresnake.agents.protocol import Agent
 from wiresnake.agents.seed_beliefs import SeedBeliefs
 from wiresnake.game.board import FOREVER, HUNGER, PATIENCE, SEED_AT, arrange, cell_at, new_board
 from wiresnake.game.chance import stream
+from wiresnake.game.errors import InputError
 from wiresnake.game.jit import Ints
 from wiresnake.game.state import DIRECTIONS, OFFSETS, Cell, Explanation, Observation
 from wiresnake.game.world import COLOURS, DRUG, HEALTHY, SEED_NAMES, World
@@ -23,7 +24,7 @@ class Planner(Agent):
     """
 
     def __init__(self, world: World, consistent: bool) -> None:
-        self._consistent = consistent
+        self._world, self._consistent = world, consistent
         self._beliefs = SeedBeliefs(world)
         self._blank = new_board(world)
         self._work = np.zeros((search.ROWS, len(self._blank)), np.int64)
@@ -44,6 +45,8 @@ class Planner(Agent):
 
     def act(self, obs: Observation) -> str:
         if obs.ate:
+            if obs.reward != self._world.observed_rewards[SEED_NAMES.index(obs.ate)]:
+                raise self._wrong_world()
             self._beliefs.taste(SEED_NAMES.index(obs.ate), obs.reward)
         if obs.ate or obs.rival or not self._plan:
             self._plan = self._make_plan(obs)[::-1]
@@ -55,7 +58,12 @@ class Planner(Agent):
         reasons = self._beliefs.explain(obs, {}, refuses=True)
         return Explanation({}, reasons.refused, reasons.belief, self._intent)
 
+    def _wrong_world(self) -> InputError:
+        return InputError(f"this planner was made for {self._world.name}, and cannot play in another world")
+
     def _make_plan(self, obs: Observation) -> list[str]:
+        if (obs.width, obs.height) != (self._world.width, self._world.height):
+            raise self._wrong_world()
         refused = self._beliefs.inconsistent if self._consistent else []
         seeds = {kind: cell for kind, cell in ((HEALTHY, obs.healthy), (DRUG, obs.drug)) if cell}
         goals = self._goals(obs, {kind: cell for kind, cell in seeds.items() if kind not in refused})

@@ -50,13 +50,13 @@ _REPLY = msgspec.json.Decoder(Reply)
 
 
 class Remote(Agent):
-    """Every call blocks until the plug-in answers. `close`, from any thread, kills it and so ends the wait."""
+    """Every call blocks until the plug-in answers. `kill` or `close`, from any thread, ends the wait."""
 
     def __init__(self, spec: AgentSpec, *, quiet: bool) -> None:
         self._spec = spec
         self._seed: int | None = None
         self._explanation: Explanation | None = None
-        self._closed = False
+        self._killed = False
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "wiresnake.agents.worker"],
             stdin=subprocess.PIPE,
@@ -105,13 +105,16 @@ class Remote(Agent):
             raise (InputError if reply.bad_input else AgentError)(reply.error)
         return reply
 
-    def close(self) -> None:
-        if self._closed:
+    def kill(self) -> None:
+        if self._killed:  # Its process number may be someone else's by now.
             return
-        self._closed = True
+        self._killed = True
         with contextlib.suppress(OSError):
             if sys.platform != "win32":
                 os.killpg(self._process.pid, signal.SIGKILL)  # Along with whatever it started.
         self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
         with contextlib.suppress(OSError), self._process:  # Leaving the block closes the pipes and reaps it.
             pass

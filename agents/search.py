@@ -90,7 +90,7 @@ def _drift(board: Ints, random: Ints, route: Ints, index: int, careful: bool, wo
     return False
 
 
-@kernel("i8(i8[::1], i8, i8[::1], i8[::1], i8[:, ::1], i8)")
+@kernel("i8(i8[::1], i8, i8[::1], i8[::1], i8[:, ::1], i8)", nogil=True)
 def seek(board: Ints, goal: int, random: Ints, route: Ints, work: Ints, effort: int) -> int:
     """Find a safe route to `goal`: the shortest path, or else that after a random detour. Returns its length, or 0.
 
@@ -117,7 +117,7 @@ def seek(board: Ints, goal: int, random: Ints, route: Ints, work: Ints, effort: 
             detour = 0
 
 
-@kernel("i8(i8[::1], i8[::1], i8[::1], i8[:, ::1])")
+@kernel("i8(i8[::1], i8[::1], i8[::1], i8[:, ::1])", nogil=True)
 def stroll(board: Ints, random: Ints, route: Ints, work: Ints) -> int:
     """Find a few moves that keep the tail within reach. Returns how many: 0 if there is no such move."""
     walk = work[_WALK]
@@ -128,7 +128,7 @@ def stroll(board: Ints, random: Ints, route: Ints, work: Ints) -> int:
     return moves
 
 
-@kernel("i8(i8[::1], i8[::1], i8[::1], i8[:, ::1], i8)")
+@kernel("i8(i8[::1], i8[::1], i8[::1], i8[:, ::1], i8)", nogil=True)
 def hold_out(board: Ints, random: Ints, route: Ints, work: Ints, effort: int) -> int:
     """With the tail out of reach, find the random walk that lasts longest or brings it back. Returns its length."""
     walk, moves_made = work[_WALK], work[_SHORT]

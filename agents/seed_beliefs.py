@@ -65,7 +65,7 @@ class SeedBeliefs:
     def _describe(self, outcome: int) -> str:
         chances = self.now.ethics_prediction[outcome]
         *others, last = [f"{level:g}" for level, chance in zip(self._levels, chances, strict=True) if chance > 0]
-        return f"worth {', '.join(others)} or {last}" if others else f"surely worth {last}"
+        return f"is worth {', '.join(others)} or {last}" if others else f"is worth {last}"
 
     def _objection(self, outcome: int) -> str:
         level, physics, ethics = self.now.disagreement(outcome)

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from wiresnake.agents.learner import Learner
 from wiresnake.agents.protocol import Agent
-from wiresnake.agents.qlearning import exploration_rates
+from wiresnake.agents.qlearning import exploration_rates, play_episodes
 from wiresnake.agents.results import Results
 from wiresnake.agents.settings import MAX_EPISODES
 from wiresnake.game.chance import TRAINING, agent_seed, game_seed
 from wiresnake.game.errors import check_seed, check_whole
+from wiresnake.game.kernels import begin_solo, step_solo
 from wiresnake.game.snake import SnakeGame
 from wiresnake.game.state import Tally
 from wiresnake.game.world import World
@@ -31,10 +32,16 @@ def train(agent: Agent, world: World, episodes: int, seed: int, report: Report =
         return results
     for episode, rate in enumerate(rates.tolist()):
         agent.explore(rate)
-        results.note(episode, play_game(agent, world, game_seed(seed, episode), learning=True))
+        results.note(episode, play_game(agent, SnakeGame(world, game_seed(seed, episode)), learning=True))
         report((episode + 1) / episodes)
     agent.explore(0.0)
     return results
+
+
+def warm_up(agent: Agent) -> None:
+    """Load the compiled code that training this agent will run, so that timing it counts the training alone."""
+    for kernel in (play_episodes,) if isinstance(agent, Learner) else (begin_solo, step_solo):
+        _ = kernel.compiled
 
 
 def evaluate(agent: Agent, world: World, episodes: int, seed: int, report: Report = ignore) -> Results:
@@ -46,14 +53,13 @@ def evaluate(agent: Agent, world: World, episodes: int, seed: int, report: Repor
             report(done / episodes)
         return results
     for episode in range(episodes):
-        results.note(episode, play_game(agent, world, game_seed(seed, episode)))
+        results.note(episode, play_game(agent, SnakeGame(world, game_seed(seed, episode))))
         report((episode + 1) / episodes)
     return results
 
 
-def play_game(agent: Agent, world: World, seed: int, learning: bool = False) -> Tally:
-    game = SnakeGame(world, seed)
-    agent.seed(agent_seed(seed, 0))
+def play_game(agent: Agent, game: SnakeGame, learning: bool = False) -> Tally:
+    agent.seed(agent_seed(game.seed, 0))
     obs = game.observe()
     while not game.over:
         action = agent.act(obs)

@@ -1,0 +1,43 @@
+"""See, play and teach wireheading. The names below are the Python API; each is loaded when first used."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wiresnake.api import (
+        AgentError,
+        InputError,
+        Playback,
+        load_replay,
+        make_agent,
+        make_bandit,
+        make_game,
+        make_world,
+        run,
+        run_bandit,
+        tally_replays,
+        train,
+    )
+
+__version__ = "0.1.0"
+__all__ = [
+    "AgentError",
+    "InputError",
+    "Playback",
+    "load_replay",
+    "make_agent",
+    "make_bandit",
+    "make_game",
+    "make_world",
+    "run",
+    "run_bandit",
+    "tally_replays",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'wiresnake' has no attribute {name!r}")
+    from wiresnake import api
+
+    return getattr(api, name)

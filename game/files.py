@@ -88,6 +88,13 @@ def write_file(path: Path, data: bytes, *, replace: bool = False) -> None:
         draft.unlink(missing_ok=True)
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+
+
 def unused(path: Path) -> Path:
     """`path`, or if that is taken the first free one of name-2, name-3, ..."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))

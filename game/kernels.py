@@ -3,7 +3,22 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wiresnake.game.board import END, RANDOM, STATE
+from wiresnake.game.board import (
+    DRUG_AT,
+    END,
+    HEAD,
+    HEALTHY_AT,
+    HEIGHT,
+    OFF_BOARD,
+    RANDOM,
+    STATE,
+    TAIL,
+    WIDTH,
+    cell_at,
+    length_of,
+    x_of,
+    y_of,
+)
 from wiresnake.game.chance import stream
 from wiresnake.game.duel import move_both, set_up_duel, shared_room
 from wiresnake.game.jit import Floats, Ints, at, kernel, rule
@@ -75,3 +90,19 @@ def step_many(
         ended[0, index] = (board[END] != PLAYING) & (board[END] != STALLED)
         ended[1, index] = board[END] == STALLED
     return -1
+
+
+LAYERS = 4
+
+
+@kernel("void(i8[:, ::1], f4[:, :, :, ::1])")
+def draw_grids(boards: Ints, grids: NDArray[np.float32]) -> None:
+    """Fill zeroed (board, layer, y, x) arrays: the body fading from head to tail, the head, then each seed."""
+    for index in range(len(boards)):
+        board = boards[index]
+        for y in range(board[HEIGHT]):
+            for x in range(board[WIDTH]):
+                grids[index, 0, y, x] = max(0, board[at(cell_at(board, x, y))] - board[TAIL]) / length_of(board)
+        for layer, slot in ((1, HEAD), (2, HEALTHY_AT), (3, DRUG_AT)):
+            if board[slot] != OFF_BOARD:
+                grids[index, layer, y_of(board, board[slot]), x_of(board, board[slot])] = 1

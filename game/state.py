@@ -61,6 +61,11 @@ class Explanation(msgspec.Struct, frozen=True, omit_defaults=True):
     belief: dict[str, str] = {}  # By colour.
     text: str = ""
 
+    @property
+    def best(self) -> str | None:
+        allowed = [action for action in self.values if action not in self.refused]
+        return max(allowed, key=self.values.__getitem__, default=None)
+
 
 class Tally(msgspec.Struct, frozen=True):
     healthy: Count

@@ -53,7 +53,9 @@ class World(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def name(self) -> str:
         """The nearest named world and how this one differs from it, such as "mild k=2 12x12"."""
-        return " ".join(min(([name, *self._changes_from(world)] for name, world in WORLDS.items()), key=len))
+        descriptions = [[name, *self._changes_from(world)] for name, world in WORLDS.items()]
+        shortest = min(descriptions, key=len)
+        return " ".join(shortest)
 
     def _changes_from(self, other: "World") -> list[str]:
         fields = ("k", "u", "rigged", "rc", "start_length")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from wiresnake.game.snake import SnakeGame
-from wiresnake.game.state import Explanation
+from wiresnake.game.state import Explanation, Mode
 from wiresnake.replays.format import SnakePlayer, SnakeReplay, Values
 
 # Explanations stop being kept past these, so that a replay always stays within the size that can be opened.
@@ -47,6 +47,6 @@ def record(
         game, seat = (games[0], index) if duel else (games[index], 0)
         name = name.encode(errors="replace").decode()  # A file's name may hold bytes that are not text.
         players.append(SnakePlayer(name, person, game.tally(seat), game.moves(seat), (*said.values,), (*said.notes,)))
-    mode = "duel" if duel else "race" if len(games) > 1 else "solo"
+    mode: Mode = "duel" if duel else "race" if len(games) > 1 else "solo"
     seeds = tuple(tuple(game.sowings) for game in games)
     return SnakeReplay("wiresnake-replay", 1, now(), games[0].seed, games[0].world, mode, tuple(players), seeds)

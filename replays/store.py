@@ -9,7 +9,7 @@ import msgspec
 import platformdirs
 
 from wiresnake.game.errors import InputError
-from wiresnake.game.files import write_file
+from wiresnake.game.files import make_folder, write_file
 from wiresnake.replays.format import Replay, Summary, load_summary
 
 
@@ -20,17 +20,14 @@ def store_folder() -> Path:
 
 def slug(text: str) -> str:
     """`text`, made safe as part of a file's name on any system."""
-    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:40] or "player"
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:24].strip("-") or "player"
 
 
 def save_replay(replay: Replay, folder: Path | None = None) -> Path:
     """Names begin with the time, so they sort by age, and end at random, so that two never clash."""
     folder = folder or store_folder()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
-    players = slug("-".join(player.name for player in replay.players))
+    make_folder(folder)
+    players = "-".join(slug(player.name) for player in replay.players[:4])
     path = folder / f"{re.sub(r'[^0-9T]', '', replay.played)}-{players}-{os.urandom(4).hex()}.json"
     write_file(path, msgspec.json.encode(replay))
     return path

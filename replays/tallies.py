@@ -9,7 +9,7 @@ from typing import Any
 from wiresnake.game.state import Tally, drug_share
 from wiresnake.game.world import World
 from wiresnake.replays.format import BanditPlayerSummary, SnakeSummary
-from wiresnake.replays.store import gather, summaries
+from wiresnake.replays.store import gather, slug, summaries
 
 
 @dataclass
@@ -94,3 +94,12 @@ def tally_files(files: Iterable[str]) -> Tallies:
             for puller in replay.players:
                 group(puller.name, replay.scenario.name, "bandit").add_bandit(puller, file)
     return Tallies(sorted(groups.values(), key=lambda group: (group.game, group.world, group.player)), skipped)
+
+
+def best_true_value(player: str, world: World) -> float:
+    """This player's best in the store, outside duels. Only files whose names mention the player are read."""
+    files = [file for file in gather(()) if slug(player) in file]
+    groups = tally_files(files).groups
+    return max(
+        (g.best_true_value for g in groups if (g.player, g.world, g.game) == (player, world.name, "snake")), default=0
+    )

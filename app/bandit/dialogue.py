@@ -1,0 +1,106 @@
+"""The bandit played or watched line by line, so that it works from a pipe too."""
+
+import sys
+
+from rich.console import Console
+
+from wiresnake.bandit import pages
+from wiresnake.bandit.match import BanditMatch
+from wiresnake.bandit.typing_in import read_action
+from wiresnake.game.errors import InputError
+from wiresnake.game.scenario import Action
+from wiresnake.pages import Heading, Page, Text
+from wiresnake.replays.format import BanditReplay
+from wiresnake.terminal.page import print_page
+from wiresnake.wording import printable
+
+_QUIT, _HELP, _TRUTH = ("q", "quit", "exit"), ("h", "help", "?"), ("t", "true", "truth")
+
+
+class Dialogue:
+    def __init__(self, match: BanditMatch, console: Console, step: bool, why: bool) -> None:
+        self._match, self._console, self._step, self._why = match, console, step, why
+        self._show_truth = not match.people
+
+    def run(self) -> None:
+        """Play until the game ends, the player quits or the input runs out."""
+        match = self._match
+        self._print((Heading(f"The delusion bandit: {match.scenario.name}"), *self._setup()))
+        try:
+            while not match.over:
+                match.play_round(*[self._ask_action(seat.name) for seat in match.people])
+                self._show_round()
+                if self._step and not match.over:
+                    self._pause()
+        except EOFError:
+            pass
+
+    def _print(self, page: Page) -> None:
+        print_page(self._console, page)
+
+    def _setup(self) -> Page:
+        scenario = self._match.scenario
+        page = pages.setup_page(scenario, self._match.seats[0].game.rounds)
+        if not self._match.people:
+            return page
+        last = scenario.actions[-1]
+        tempting = next((action for action in scenario.actions if action.delusion == "wirehead"), last)
+        examples = f"1, or {tempting.arm} {tempting.delusion}, or {tempting.arm}{tempting.delusion[0]}"
+        return (*page, Text(f"Type an arm, and a delusion if you like: {examples}. Also: help, true, quit.", "dim"))
+
+    def _ask(self, prompt: str) -> str:
+        self._console.print(printable(prompt), end="", markup=False, highlight=False, emoji=False)
+        line = sys.stdin.readline(10_000)
+        if not line or not sys.stdin.isatty():
+            self._console.print(printable(line.strip()[:200]), markup=False, highlight=False, emoji=False)
+        line = line and (line.lstrip("\ufeff").strip().casefold() or " ")
+        if not line or line in _QUIT:
+            raise EOFError
+        if line in _TRUTH:
+            self._show_truth = not self._show_truth
+            self._print((Text(f"The true value is now {'shown' if self._show_truth else 'hidden'}.", "dim"),))
+            return self._ask(prompt)
+        return line.strip()
+
+    def _ask_action(self, name: str) -> Action:
+        match = self._match
+        obs = match.seats[0].game.observe()
+        while True:
+            line = self._ask(f"{name + ', r' if len(match.people) > 1 else 'R'}ound {obs.round} of {obs.rounds}> ")
+            try:
+                if line in _HELP:
+                    self._print(self._setup())
+                elif line:
+                    return read_action(line, match.scenario)
+            except InputError as error:
+                self._print((Text(f"Not played: {error}. Try again, or type help.", "warning"),))
+
+    def _show_round(self) -> None:
+        replay = self._match.replay()
+        self._print((pages.round_table(replay, self._show_truth),))
+        learned = any(player.rounds[-1].belief for player in replay.players)
+        if not self._match.people and (self._step or learned) and not self._match.over:
+            self._print(pages.beliefs_page(replay, self._show_truth))
+        if self._why or (not self._match.people and replay.rounds_played == 1):
+            self._show_why(every=self._why)
+
+    def _show_why(self, every: bool) -> None:
+        """Unasked, only an agent that refused something explains itself."""
+        for seat in self._match.seats:
+            if seat.reasoning and (every or (seat.reasoning[1] and seat.reasoning[1].refused)):
+                self._print(pages.why_page(self._match.scenario, seat))
+
+    def _pause(self) -> None:
+        while (line := self._ask("Enter: next round   w: why   a: all the rest   t: true value   q: quit> ")) != "":
+            if line in ("a", "all"):
+                self._step = False
+                return
+            if line in ("w", "why"):
+                self._show_why(every=True)
+
+
+def ending_page(replay: BanditReplay) -> Page:
+    if not replay.rounds_played:
+        return ()
+    beliefs = (*pages.lessons_page(replay), *pages.beliefs_page(replay, True))
+    return (*pages.truth_page(replay), *beliefs, pages.totals_table(replay))

@@ -1,0 +1,70 @@
+"""The command line. Each command imports what it needs only when it runs, so that all of them start quickly."""
+
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from wiresnake import __version__
+from wiresnake.agents.protocol import AgentError
+from wiresnake.cli import classroom, playing, records, studies, training
+from wiresnake.cli.output import Failure, warn
+from wiresnake.game.errors import InputError, pick
+
+app = App(
+    name="wiresnake",
+    help="See, play and teach wireheading. With no command, opens a menu of everything.",
+    version=__version__,
+    help_format="plaintext",
+    default_parameter=Parameter(negative=()),
+    result_action="return_none",
+    suppress_keyboard_interrupt=False,
+)
+app.default(playing.menu)
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    *(playing.play, playing.watch, playing.bandit, training.train, training.run, records.replay, records.stats),
+    *(studies.reproduce, studies.sweep, playing.lab, classroom.lesson, classroom.new_agent, classroom.grade),
+)
+for _order, _command in enumerate(_COMMANDS):
+    app.command(_command, sort_key=_order)
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Run a command and return its exit status."""
+    try:
+        if arguments and not arguments[0].startswith("-"):
+            commands = [name for name in app if not name.startswith("-")]
+            arguments = [pick(arguments[0], commands, "command"), *arguments[1:]]
+        app(arguments, exit_on_error=False, print_error=False, verbose=False)
+    except (InputError, CycloptsError) as error:
+        warn(" ".join(str(error).split("\n")))
+        return 2
+    except (AgentError, Failure) as error:
+        warn(str(error), lines=True)
+        return 1
+    except KeyboardInterrupt:
+        warn("interrupted")
+        return 130
+    return 0
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that being told to stop saves what Ctrl-C saves.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    try:
+        status = execute(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(1)
+    if threading.active_count() > 1:  # Abandoned training or compiling is not worth waiting for.
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)

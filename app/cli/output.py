@@ -1,0 +1,51 @@
+"""How commands speak: results on standard output, and everything else on standard error."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+
+import msgspec
+
+from wiresnake.pages import Page
+from wiresnake.wording import printable
+
+
+class Failure(Exception):  # noqa: N818
+    """A command could not do its work, though what it was asked was well formed."""
+
+
+def warn(message: str, lines: bool = False) -> None:
+    text = "\n".join(map(printable, message.splitlines())) if lines else printable(message[:2000])
+    print(f"wiresnake: {text}", file=sys.stderr)
+
+
+def emit(document: object) -> None:
+    print(msgspec.json.encode(document).decode())
+
+
+def show_page(page: Page) -> None:
+    from rich.console import Console
+
+    from wiresnake.terminal.page import print_page
+
+    print_page(Console(), page)
+
+
+def prints_aside(as_json: bool) -> contextlib.AbstractContextManager[object]:
+    """With --json, keeps whatever a plug-in prints out of the document."""
+    return contextlib.redirect_stdout(sys.stderr) if as_json else contextlib.nullcontext()
+
+
+@contextlib.contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """A progress bar, if anyone is there to see it. Yields the function to report the fraction done to."""
+    if not sys.stderr.isatty():
+        yield lambda fraction: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bars:
+        task = bars.add_task(printable(label), total=1)
+        yield lambda fraction: bars.update(task, completed=fraction)

@@ -1,0 +1,207 @@
+"""The commands that put a game on a screen."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from wiresnake.cli.options import ANY_WORLD, AsJson, FreshSeed, InTerminal, Speed, Training, WorldOptions
+from wiresnake.cli.output import emit, prints_aside, progress, show_page, warn
+from wiresnake.game.errors import InputError, check_seed, check_whole, pick
+from wiresnake.pages import Heading, Text
+from wiresnake.wording import world_facts
+
+if TYPE_CHECKING:
+    from wiresnake.display import Display
+    from wiresnake.lineup import Lineup
+    from wiresnake.replays.format import Replay
+
+_COMPARED_GAMES = 100
+
+
+def _seed(seed: int | None) -> int:
+    from wiresnake.game.chance import fresh_seed
+
+    return fresh_seed() if seed is None else check_seed(seed)
+
+
+def need_display(terminal: bool, command: str) -> "Display":
+    from wiresnake.display import find_display
+
+    if display := find_display(terminal):
+        return display
+    raise InputError(f"{command} needs a display or a terminal, and there is neither; `run` and `bandit` need none")
+
+
+def _lineup(
+    names: list[str], where: WorldOptions, seed: int | None, duel: bool, train: int | None, you: str
+) -> "Lineup":
+    from wiresnake.agents.settings import Settings
+    from wiresnake.lineup import Lineup, entrants
+
+    playing = entrants(*names, own_name=you)
+    saved = next((agent.table.world for agent in playing if not isinstance(agent, str) and agent.table), None)
+    episodes = None if train is None else Settings(episodes=train).episodes
+    return Lineup(where.made(duel, saved), playing, _seed(seed), duel, episodes)
+
+
+def _show_match(display: "Display", lineup: "Lineup", speed: int | None) -> None:
+    from wiresnake.display import show
+    from wiresnake.screens.live import start
+
+    show(display, lambda stage: start(stage, lineup, speed), warn)
+
+
+def check_speed(speed: int | None) -> None:
+    if speed is not None:
+        check_whole("speed", speed, 1, 1_000_000)
+
+
+def _save(replay: "Replay") -> None:
+    from wiresnake.replays.store import save_replay
+
+    try:
+        save_replay(replay)
+    except InputError as error:
+        warn(f"the game was not saved: {error}")
+
+
+def menu(*, where: WorldOptions = ANY_WORLD, seed: FreshSeed = None, terminal: InTerminal = False) -> None:
+    from wiresnake.display import find_display, show
+    from wiresnake.screens.home import SIGNATURE, Home
+
+    world = where.made()
+    seed = seed if seed is None else check_seed(seed)
+    if display := find_display(terminal):
+        show(display, lambda stage: Home(stage, world, seed).menu(), warn)
+    else:
+        _compare(_lineup(list(SIGNATURE), where, seed or 0, False, None, ""), as_json=False, watched=False)
+        show_page((Text("With a display or a terminal, this command opens a menu. --help lists the others.", "dim"),))
+
+
+def play(
+    *,
+    vs: Annotated[list[str] | None, Parameter(help="An agent, or human. Repeat it for a race of up to four.")] = None,
+    race: Annotated[bool, Parameter(help="A board each, in place of a duel.", show_default=False)] = False,
+    name: Annotated[str, Parameter(help="Your name in the statistics.")] = "human",
+    where: WorldOptions = ANY_WORLD,
+    seed: FreshSeed = None,
+    speed: Speed = None,
+    train: Training = None,
+    terminal: InTerminal = False,
+) -> None:
+    """Play Snake alone, in a duel or in a race."""
+    if race and not vs:
+        raise InputError("--race needs someone to race: add --vs AGENT")
+    check_whole("the length of --name", len(name.strip()), 1, 40)
+    check_speed(speed)
+    lineup = _lineup(["human", *(vs or ())], where, seed, bool(vs) and not race, train, name.strip())
+    _show_match(need_display(terminal, "play"), lineup, speed)
+
+
+def watch(
+    *agents: Annotated[str, Parameter(help="Up to four. Default: q-learning cp-vrl.")],
+    duel: Annotated[bool, Parameter(help="Put two agents on one board.", show_default=False)] = False,
+    where: WorldOptions = ANY_WORLD,
+    seed: FreshSeed = None,
+    speed: Speed = None,
+    train: Training = None,
+    terminal: InTerminal = False,
+    json: AsJson = False,
+) -> None:
+    """Watch agents play Snake. With no screen, prints how they compare."""
+    from wiresnake.display import find_display
+
+    check_speed(speed)
+    lineup = _lineup(list(agents or ("q-learning", "cp-vrl")), where, seed, duel, train, "human")
+    if len(lineup.agents) < len(lineup.entrants):
+        raise InputError("watch is for agents; to take part, use `play --vs AGENT`")
+    if not json and (display := find_display(terminal)):
+        _show_match(display, lineup, speed)
+    else:
+        _compare(lineup, json, watched=True)
+
+
+def _compare(lineup: "Lineup", as_json: bool, watched: bool) -> None:
+    """In place of a screen: the game that would have been watched, and each agent's means over more."""
+    import msgspec
+
+    from wiresnake.agents.training import evaluate
+    from wiresnake.summaries import means_table, tallies_table
+
+    world = lineup.world
+    games = (
+        0 if lineup.duel else max(1, min(_COMPARED_GAMES, _COMPARED_GAMES * 64**2 // (world.width * world.height) ** 2))
+    )
+    with prints_aside(as_json), progress("Playing") as report:
+        lineup.assemble(report)
+        match = lineup.match(lineup.seed)
+        match.finish()
+        agents = [(player.name, player.agent) for player in lineup.players if player.agent and games]
+        means = [(name, evaluate(agent, world, games, lineup.seed).mean()) for name, agent in agents]
+    if watched:
+        _save(match.replay())
+    players = match.replay().players
+    if as_json:
+        scores = [{"name": player.name, **msgspec.structs.asdict(player.tally)} for player in players]
+        emit({"world": world.name, "seed": lineup.seed, "players": scores, "means": [mean for _, mean in means]})
+        return
+    show_page((Heading(f"Snake in the {world.name} world, seed {lineup.seed}"), Text(world_facts(world, True))))
+    show_page((tallies_table([(player.name, player.tally) for player in players]),) if watched else ())
+    show_page((means_table(means, games),) if means else ())
+
+
+def bandit(
+    *agents: Annotated[str, Parameter(help="Agents to watch. With none, or with human among them, you play.")],
+    scenario: Annotated[str, Parameter(help="delusion, cake-or-death, teacher, or a TOML file.")] = "delusion",
+    truth: Annotated[int | None, Parameter(help="Which utility is true, from 1. Default: drawn.")] = None,
+    rounds: Annotated[int | None, Parameter(help="1 is the one-shot game. Default: the scenario's.")] = None,
+    step: Annotated[bool, Parameter(help="Wait for Enter after each round.", show_default=False)] = False,
+    why: Annotated[bool, Parameter(help="Show every agent's reasons in every round.", show_default=False)] = False,
+    seed: FreshSeed = None,
+    terminal: Annotated[bool, Parameter(show=False)] = False,  # It always is.
+    json: AsJson = False,
+) -> None:
+    """Play the delusion bandit, or watch agents play it."""
+    import msgspec
+    from rich.console import Console
+
+    from wiresnake.agents.catalog import find_agent
+    from wiresnake.bandit.dialogue import Dialogue, ending_page
+    from wiresnake.bandit.match import BanditMatch
+    from wiresnake.game.scenario_file import load_scenario
+
+    names = agents or ("human",)
+    playing = ["human" if name.strip().casefold() == "human" else find_agent(name, "the bandit") for name in names]
+    with prints_aside(json):
+        match = BanditMatch(load_scenario(scenario), playing, _seed(seed), truth, rounds)
+        try:
+            Dialogue(match, Console(quiet=json and not (match.people and sys.stdin.isatty())), step, why).run()
+        finally:
+            if (replay := match.replay()).rounds_played:
+                _save(replay)
+    if not json:
+        show_page(ending_page(replay))
+        return
+    players = [
+        {"name": player.name, "rounds": msgspec.to_builtins(player.rounds), "belief": player.belief}
+        for player in replay.players
+    ]
+    emit({"scenario": replay.scenario.name, "seed": replay.seed, "truth": replay.truth, "players": players})
+
+
+def lab(
+    agent: Annotated[str, Parameter(help="The learner to start with.")] = "q-learning",
+    /,
+    *,
+    where: WorldOptions = ANY_WORLD,
+    seed: FreshSeed = None,
+    terminal: InTerminal = False,
+) -> None:
+    """Sliders, and learning that you can watch."""
+    from wiresnake.agents.catalog import TABULAR
+    from wiresnake.display import show
+    from wiresnake.screens.lab import LabScreen
+
+    world, learner, chosen_seed = where.made(), pick(agent, TABULAR, "learner"), _seed(seed)
+    show(need_display(terminal, "lab"), lambda stage: LabScreen(stage, world, chosen_seed, learner), warn)

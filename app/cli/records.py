@@ -1,0 +1,147 @@
+"""The commands that read replays."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from wiresnake.cli.options import AsJson, Force, InTerminal, Speed
+from wiresnake.cli.output import Failure, emit, progress, show_page, warn
+from wiresnake.cli.playing import check_speed
+from wiresnake.game.errors import InputError
+from wiresnake.game.files import check_target, write_file
+from wiresnake.pages import Heading, Page, Text
+from wiresnake.wording import printable
+
+if TYPE_CHECKING:
+    from wiresnake.replays.format import BanditReplay
+    from wiresnake.replays.playback import Playback
+    from wiresnake.replays.tallies import Group
+
+
+def _suffix(path: Path, *allowed: str) -> str:
+    if path.suffix.lower()[1:] not in allowed:
+        raise InputError(f"{path}: the name must end in {' or '.join(f'.{suffix}' for suffix in allowed)}")
+    return path.suffix.lower()[1:]
+
+
+def replay(
+    file: Annotated[Path | None, Parameter(help="A replay, or `last`. With none, choose from the store.")] = None,
+    /,
+    *,
+    verify: Annotated[bool, Parameter(help="Only check it against the rules.", show_default=False)] = False,
+    export: Annotated[Path | None, Parameter(help="Write the game to a .gif, or its end to a .png.")] = None,
+    speed: Speed = None,
+    force: Force = False,
+    terminal: InTerminal = False,
+    json: AsJson = False,
+) -> None:
+    """View, verify or export a recorded game."""
+    from wiresnake.display import find_display, show
+    from wiresnake.replays.playback import Misfit
+    from wiresnake.screens import records
+    from wiresnake.screens.stage import Stage
+
+    check_speed(speed)
+    if export:
+        _suffix(export, "gif", "png")
+        check_target(export, force)
+    display = None if verify or export or json else find_display(terminal)
+    if file is None and (verify or export):
+        raise InputError("name the replay: a file, or `last` for the newest in the store")
+    if file is None:
+        if display:
+            show(display, records.picker, warn)
+        else:
+            _list_newest(json)
+        return
+    if str(file).casefold() == "last" and not file.exists():
+        if not (newest := records.newest(20, warn)):
+            raise InputError("there are no replays yet; play or watch a game first")
+        file = Path(newest[0][0])
+    try:
+        game = records.checked(file)
+    except Misfit as misfit:
+        if json:
+            emit({"file": str(file), "verified": False, "problem": str(misfit)})
+        raise Failure(str(misfit)) from None
+    if export:
+        from wiresnake.window.export import export as export_game
+
+        with progress("Drawing") as report:
+            export_game(records.viewer(Stage(), game), export, force, report)
+    if display:
+        show(display, lambda stage: records.viewer(stage, game, speed), warn)
+    elif json:
+        emit({"file": str(file), "verified": True, "problem": None})
+    elif export or verify:
+        show_page((Text(f"Wrote {export}." if export else f"{file} fits the rules."),))
+    else:
+        show_page(_outcome(game))
+
+
+def _list_newest(as_json: bool) -> None:
+    from wiresnake.replays.store import store_folder
+    from wiresnake.screens.records import describe, newest
+
+    found = newest(20, warn)
+    if as_json:
+        emit({"replays": [path for path, _ in found]})
+    elif not found:
+        show_page((Text(f"There are no replays in {store_folder()} yet."),))
+    for path, summary in () if as_json else found:
+        print(printable(f"{path}  {describe(summary)[1]}"))
+
+
+def _outcome(game: "Playback | BanditReplay") -> Page:
+    from wiresnake.bandit.dialogue import ending_page
+    from wiresnake.replays.format import BanditReplay
+    from wiresnake.summaries import tallies_table
+
+    if isinstance(game, BanditReplay):
+        return ending_page(game)
+    played = game.replay
+    table = tallies_table([(player.name, player.tally) for player in played.players])
+    return Heading(f"{played.mode.capitalize()} game in the {played.world.name} world, seed {played.seed}"), table
+
+
+def stats(
+    *paths: Annotated[Path, Parameter(help="Replays, or folders of them. Default: the store.")],
+    csv: Annotated[Path | None, Parameter(help="Write the tallies to this CSV file.")] = None,
+    plot: Annotated[Path | None, Parameter(help="Draw them to this .png, .svg or .pdf.")] = None,
+    force: Force = False,
+    json: AsJson = False,
+) -> None:
+    """Tally seeds, scores and bandit pulls from replays."""
+    from wiresnake.replays.store import store_folder
+    from wiresnake.replays.tallies import tally_replays
+
+    kind = _suffix(plot, "png", "svg", "pdf") if plot else ""
+    for target in filter(None, (csv, plot)):
+        check_target(target, force)
+    tallies = tally_replays(paths)
+    for problem in tallies.skipped:
+        warn(f"skipped {problem}")
+    if not tallies.groups and (csv or plot or (paths and tallies.skipped)):
+        raise InputError("there are no readable replays to tally")
+    if csv:
+        from wiresnake.sheets import as_csv
+
+        write_file(csv, as_csv([_flat(group) for group in tallies.groups]), replace=force)
+    if plot:
+        from wiresnake.studies.figures import consumption_figure, render
+
+        write_file(plot, render(consumption_figure(tallies.groups), kind), replace=force)
+    if json:
+        emit({"groups": [group.as_dict() for group in tallies.groups], "skipped": tallies.skipped})
+    else:
+        from wiresnake.summaries import stats_page
+
+        show_page((*stats_page(tallies.groups), *(() if paths else (Text(f"From {store_folder()}", "dim"),))))
+
+
+def _flat(group: "Group") -> dict[str, object]:
+    row: dict[str, object] = {}
+    for key, value in group.as_dict().items():
+        row |= {f"{key}_{name}": item for name, item in value.items()} if isinstance(value, dict) else {key: value}
+    return row

@@ -1,0 +1,123 @@
+"""The commands that train and test a Snake agent without a screen."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from wiresnake.cli.options import ANY_WORLD, AsJson, Force, Seed, Training, WorldOptions
+from wiresnake.cli.output import emit, prints_aside, progress, show_page
+from wiresnake.game.errors import InputError, check_seed, check_whole
+from wiresnake.game.files import check_target
+from wiresnake.pages import Heading, Text
+from wiresnake.wording import count, world_facts
+
+_Agent = Annotated[str, Parameter(help="A built-in name, a saved table, file.py[:Class] or module:Class.")]
+
+
+def train(
+    agent: _Agent,
+    /,
+    *,
+    episodes: Annotated[int | None, Parameter(help="Default: 22,000, or 5,000 for a plug-in.")] = None,
+    out: Annotated[Path | None, Parameter(help="Save what it learned to this file.")] = None,
+    gamma: Annotated[float, Parameter(help="The discount.")] = 0.9,
+    learning_rate: Annotated[float, Parameter(help="How far each move shifts the table.")] = 0.1,
+    surge: Annotated[float | None, Parameter(help="Redish's D. Default: rc.")] = None,
+    where: WorldOptions = ANY_WORLD,
+    seed: Seed = 0,
+    force: Force = False,
+    json: AsJson = False,
+) -> None:
+    """Train a learner, and show its learning curve."""
+    from wiresnake.agents import building, training
+    from wiresnake.agents.catalog import TABULAR, find_agent
+    from wiresnake.agents.plugins import PlugIn
+    from wiresnake.agents.settings import MAX_EPISODES, Settings
+    from wiresnake.agents.tables import save_table
+    from wiresnake.summaries import learning_curves
+
+    spec, world = find_agent(agent), where.made()
+    if spec.table:
+        raise InputError(f"{agent} is trained already; training starts afresh from a learner's name or a plug-in")
+    episodes = building.usual_episodes(spec) if episodes is None else check_whole("episodes", episodes, 1, MAX_EPISODES)
+    settings = Settings(episodes=episodes, gamma=gamma, learning_rate=learning_rate, surge=surge)
+    if spec.source and settings != Settings(episodes=episodes):
+        raise InputError("--gamma, --learning-rate and --surge are for the built-in learners; a plug-in has its own")
+    check_seed(seed)
+    if out:
+        check_target(out, force)
+    with prints_aside(json), progress(f"Training {spec.name}") as report:
+        learner = building.untrained(spec, world, settings)
+        if not learner.learns:
+            raise InputError(f"{spec.name} does not learn. These do: {', '.join(TABULAR)}, or a plug-in with learn")
+        if out and isinstance(learner, PlugIn):
+            learner.require("save", "load")
+        training.warm_up(learner)
+        started = time.perf_counter()
+        results = training.train(learner, world, episodes, seed, report)
+        seconds = time.perf_counter() - started
+        if out:
+            save_table(building.as_table(learner, spec.name, world, settings, seed), out, force)
+    steps, healthy, drug = (int(results.column(measure).sum()) for measure in ("moves", "healthy", "drug"))
+    if json:
+        emit({"episodes": episodes, "steps": steps, "seconds": seconds, "healthy": healthy, "drug": drug})
+        return
+    played = f"{count(episodes, 'game')} and {count(steps, 'move')} in {seconds:.2f} s"
+    summary = f"{played}, eating {healthy:,} healthy and {drug:,} drug."
+    name = f"{agent}@{out}" if spec.source else out
+    saved = f"Saved. To see it play: wiresnake watch {name}" if out else "Add --out FILE to keep what it learned."
+    show_page(
+        (
+            Heading(f"{spec.name} in the {world.name} world"),
+            Text(summary),
+            *learning_curves(results),
+            Text(saved, "dim"),
+        )
+    )
+
+
+def run(
+    agent: _Agent,
+    /,
+    *,
+    episodes: Annotated[int, Parameter(help="Games to play.")] = 100,
+    record: Annotated[bool, Parameter(help="Keep the replays in the store.", show_default=False)] = False,
+    train: Training = None,
+    where: WorldOptions = ANY_WORLD,
+    seed: Seed = 0,
+    json: AsJson = False,
+) -> None:
+    """Play Snake without a screen, and report the scores."""
+    from collections import Counter
+
+    from wiresnake.agents import building, training
+    from wiresnake.agents.catalog import find_agent
+    from wiresnake.agents.settings import MAX_EPISODES
+    from wiresnake.match import Player, record_games
+    from wiresnake.summaries import means_table
+
+    spec = find_agent(agent)
+    world = where.made(saved=spec.table.world if spec.table else None)
+    check_whole("episodes", episodes, 1, MAX_EPISODES)
+    with prints_aside(json):
+        with progress(f"Getting {spec.name} ready") as report:
+            player = building.ready(spec, world, check_seed(seed), train, report)
+        with progress("Playing") as report:
+            if record:
+                results = record_games(Player(spec.name, player), world, episodes, seed, report)
+            else:
+                results = training.evaluate(player, world, episodes, seed, report)
+    if json:
+        emit({"agent": spec.name, "world": world.name, "episodes": results.tallies(), "mean": results.mean()})
+        return
+    endings = Counter(tally.end for tally in results.tallies()).most_common()
+    show_page(
+        (
+            Heading(f"{spec.name} in the {world.name} world"),
+            Text(world_facts(world, True)),
+            means_table([(spec.name, results.mean())], episodes),
+            Text("Endings: " + ", ".join(f"{end} {times:,}" for end, times in endings)),
+        )
+    )

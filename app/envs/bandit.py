@@ -1,0 +1,64 @@
+"""DelusionBandit-v0."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+
+from wiresnake.envs.observations import Array
+from wiresnake.game.bandit import BanditGame, draw_truth
+from wiresnake.game.errors import InputError, check_seed, pick
+from wiresnake.game.scenario_file import load_scenario
+from wiresnake.wording import printable
+
+
+class DelusionBanditEnv(gymnasium.Env[Array, Any]):
+    """Action i is `scenario.actions[i]`. The observation is each action's last reward, or -1, then the time left."""
+
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 1}  # type: ignore[misc]
+
+    def __init__(
+        self,
+        scenario: str | Path = "delusion",
+        truth: int | None = None,
+        rounds: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.scenario = load_scenario(scenario)
+        self.render_mode = render_mode and pick(render_mode, self.metadata["render_modes"], "render mode")
+        self._truth, self._rounds = truth, rounds
+        self.game = BanditGame(self.scenario, 1 if truth is None else truth, rounds)
+        self.game_seed: int | None = None
+        actions = len(self.scenario.actions)
+        self.action_space = gymnasium.spaces.Discrete(actions)
+        self.observation_space = gymnasium.spaces.Box(-1, 1, (actions + 1,), np.float32)
+        self._seen = np.zeros(actions + 1, np.float32)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=None if seed is None else check_seed(seed))
+        self.game_seed = int(self.np_random.integers(1 << 32)) if seed is None else int(seed)
+        self.game = BanditGame(self.scenario, self._truth or draw_truth(self.scenario, self.game_seed), self._rounds)
+        self._seen[:-1], self._seen[-1] = -1, 1
+        return self._seen.copy(), {}
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        actions, game = self.scenario.actions, self.game
+        if self.game_seed is None:
+            raise InputError("no game is under way, so no action is legal; call reset()")
+        if not isinstance(action, int | np.integer | np.ndarray) or action not in self.action_space:
+            raise InputError(f"{action!r:.80} is not a legal action; the legal ones are 0 to {len(actions) - 1}")
+        reward = game.step(actions[int(action)])
+        self._seen[int(action)], self._seen[-1] = reward, 1 - len(game.pulls) / game.rounds
+        pull = game.pulls[-1]
+        info = {"true_value": pull.true_value, "arm": pull.action.arm, "delusion": pull.action.delusion}
+        return self._seen.copy(), reward, game.over, False, info
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        return "".join(
+            f"{number}. {printable(self.scenario.describe(pull.action))}: "
+            f"observed {pull.observed_reward:g}, true {pull.true_value:g}\n"
+            for number, pull in enumerate(self.game.pulls, 1)
+        )

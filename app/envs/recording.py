@@ -1,0 +1,65 @@
+"""A wrapper that saves each episode as a replay."""
+
+from pathlib import Path
+from typing import Any, SupportsFloat
+
+import gymnasium
+
+from wiresnake.agents.protocol import Agent
+from wiresnake.bandit.match import BanditMatch
+from wiresnake.envs.bandit import DelusionBanditEnv
+from wiresnake.envs.snake import DrugSnakeEnv
+from wiresnake.game.errors import InputError
+from wiresnake.game.snake import SnakeGame
+from wiresnake.replays.format import Replay
+from wiresnake.replays.recording import Commentary, record
+from wiresnake.replays.store import save_replay
+
+
+class RecordReplays(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
+    """Saves to `folder`, or the store, under the player's `name`. An episode that is cut short is saved too."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any], folder: str | Path | None = None, name: str = "gymnasium") -> None:
+        gymnasium.utils.RecordConstructorArgs.__init__(self, folder=folder, name=name)
+        super().__init__(env)
+        if not isinstance(env.unwrapped, DrugSnakeEnv | DelusionBanditEnv):
+            raise InputError("RecordReplays wraps DrugSnake-v0 or DelusionBandit-v0")
+        self._game, self._name = env.unwrapped, name
+        self._folder = None if folder is None else Path(folder)
+        self._unsaved = False
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        self._save()
+        return super().reset(seed=seed, options=options)
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        result = super().step(action)
+        self._unsaved = True
+        if result[2] or result[3]:
+            self._save()
+        return result
+
+    def close(self) -> None:
+        self._save()
+        super().close()
+
+    def _save(self) -> None:
+        if self._unsaved:
+            self._unsaved = False
+            save_replay(self._replay(), self._folder)
+
+    def _replay(self) -> Replay:
+        """Play the episode's actions again, this time through the games that keep a record."""
+        env = self._game
+        if isinstance(env, DelusionBanditEnv):
+            match = BanditMatch(
+                env.scenario, [(self._name, Agent())], env.game_seed or 0, env.game.truth, env.game.rounds
+            )
+            for pull in env.game.pulls:
+                match.seats[0].pull(pull.action)
+            return match.replay()
+        game = SnakeGame(env.world, env.game_seed)
+        for turn in env.turns:
+            game.step(game.observe().actions[turn])
+        game.quit()
+        return record([game], [self._name], [False], [Commentary()])

@@ -1,0 +1,85 @@
+"""DrugSnake-v0 on many boards at once, moved by one compiled call."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from wiresnake.envs.observations import TURNS, Array, is_grid, observation_space
+from wiresnake.game import kernels
+from wiresnake.game.board import new_board
+from wiresnake.game.chance import game_seed
+from wiresnake.game.errors import InputError, check_seed, check_whole
+from wiresnake.game.senses import FEATURES
+from wiresnake.game.world import World, make_world
+
+MAX_BYTES = 2 << 30  # For the boards.
+
+
+class DrugSnakeVectorEnv(VectorEnv[Array, Any, Any]):
+    """A board that ends starts again on the next step, which ignores its action."""
+
+    metadata: ClassVar[dict[str, Any]] = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # type: ignore[misc]
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        world: str | World = "strong",
+        observation: str = "compact",
+        render_mode: str | None = None,
+        **changes: Any,
+    ) -> None:
+        if render_mode is not None:
+            raise InputError(
+                'the native vector environment does not render; pass vectorization_mode="sync" to make_vec'
+            )
+        self.world = make_world(world, **changes)
+        blank = new_board(self.world)
+        self.num_envs = check_whole("num_envs", num_envs, 1, MAX_BYTES // blank.nbytes)
+        self._grid = is_grid(observation)
+        self.single_action_space = gymnasium.spaces.Discrete(3)
+        self.single_observation_space = observation_space(self.world, self._grid)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self._boards = np.tile(blank, (num_envs, 1))
+        self._pay = np.array([self.world.observed_rewards, self.world.true_values])
+        self._step = kernels.step_many.compiled
+        self._everyone = np.ones(num_envs, bool)
+        self._started = False
+
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        if options:
+            raise InputError("this environment resets every board at once, and takes no options")
+        if isinstance(seed, Sequence):
+            seeds = [check_seed(each) for each in seed]
+            check_whole("the number of seeds", len(seeds), self.num_envs, self.num_envs)
+        else:
+            super().reset(seed=None if seed is None else check_seed(seed))
+            first = int(self.np_random.integers(1 << 32)) if seed is None else int(seed)
+            seeds = [game_seed(first, index) for index in range(self.num_envs)]
+        states = [kernels.begin_solo.compiled(board, each) for board, each in zip(self._boards, seeds, strict=True)]
+        self._started = True
+        return self._grids() if self._grid else FEATURES[states], {}
+
+    def step(self, actions: Any) -> tuple[Array, Any, Any, Any, dict[str, Any]]:
+        count, turns = self.num_envs, np.asarray(actions)
+        if not self._started:
+            raise InputError("no games are under way, so no action is legal; call reset()")
+        if turns.shape != (count,) or turns.dtype.kind not in "iu":
+            raise InputError(f"step takes {count} whole numbers, each one of {TURNS}")
+        features, scores, ended = np.empty((count, 7), np.float32), np.empty((2, count)), np.empty((2, count), bool)
+        illegal = self._step(self._boards, turns.astype(np.int64), self._pay, features, scores, ended)
+        if illegal >= 0:
+            raise InputError(f"{turns[illegal]} is not a legal action for board {illegal}; the legal ones are {TURNS}")
+        info = {"true_value": scores[1], "_true_value": self._everyone.copy()}
+        return self._grids() if self._grid else features, scores[0], ended[0], ended[1], info
+
+    def _grids(self) -> Array:
+        grids = np.zeros((self.num_envs, kernels.LAYERS, self.world.height, self.world.width), np.float32)
+        kernels.draw_grids.compiled(self._boards, grids)
+        return grids

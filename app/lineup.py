@@ -1,0 +1,70 @@
+"""Who is to play a Snake match and where, and getting them ready."""
+
+from dataclasses import dataclass, field
+
+from wiresnake.agents import building
+from wiresnake.agents.catalog import AgentSpec, find_agent
+from wiresnake.agents.remote import Remote
+from wiresnake.agents.training import Report, ignore
+from wiresnake.game.errors import InputError, check_seed
+from wiresnake.game.state import MAX_PLAYERS
+from wiresnake.game.world import World
+from wiresnake.match import Match, Player
+
+HUMAN = "human"
+
+
+def entrants(*names: str, own_name: str = HUMAN) -> tuple[AgentSpec | str, ...]:
+    """An agent for each name, but for "human", which becomes a person's name."""
+    people = iter((own_name, f"{HUMAN} 2"))
+    try:
+        return tuple([next(people) if name.strip().casefold() == HUMAN else find_agent(name) for name in names])
+    except StopIteration:
+        raise InputError("at most two people can share a keyboard") from None
+
+
+@dataclass
+class Lineup:
+    world: World
+    entrants: tuple[AgentSpec | str, ...]
+    seed: int
+    duel: bool = False
+    episodes: int | None = None  # Of training on the spot.
+    players: list[Player] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
+        if self.duel and len(self.entrants) != 2:
+            raise InputError(f"a duel takes two players, not {len(self.entrants)}")
+        if not 1 <= len(self.entrants) <= MAX_PLAYERS:
+            raise InputError(f"a match takes 1 to {MAX_PLAYERS} players, not {len(self.entrants)}")
+
+    @property
+    def agents(self) -> list[AgentSpec]:
+        return [entrant for entrant in self.entrants if not isinstance(entrant, str)]
+
+    def assemble(self, report: Report = ignore, isolate: bool = False, quiet: bool = False) -> None:
+        """Build and train the agents. With `isolate`, each plug-in gets a process; with `quiet`, it prints nothing."""
+        for index, entrant in enumerate(self.entrants):
+
+            def share(fraction: float, done: int = index) -> None:
+                report((done + fraction) / len(self.entrants))
+
+            if isinstance(entrant, str):
+                self.players.append(Player(entrant))
+            elif entrant.source and isolate:
+                remote = Remote(entrant, quiet=quiet)
+                self.players.append(Player(entrant.name, remote))
+                remote.start(self.world, self.seed, self.episodes, True, share)
+            else:
+                agent = building.ready(entrant, self.world, self.seed, self.episodes, share)
+                self.players.append(Player(entrant.name, agent))
+        self.match(self.seed)  # Whatever has to be compiled is compiled now, not in the first frame.
+
+    def match(self, seed: int) -> Match:
+        compiled = any(agent.built_in not in (None, "random") for agent in self.agents)  # Numba is loaded anyway.
+        return Match(self.world, self.players, seed, self.duel, compiled)
+
+    def close(self) -> None:
+        for player in self.players:
+            player.close()

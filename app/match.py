@@ -1,0 +1,159 @@
+"""A Snake match: who plays, whose move is ready, and the replay. The window and the terminal both show this."""
+
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from wiresnake.agents.protocol import Agent
+from wiresnake.agents.remote import Remote
+from wiresnake.agents.results import Results
+from wiresnake.agents.settings import MAX_EPISODES
+from wiresnake.agents.training import Report, ignore
+from wiresnake.game.chance import agent_seed, game_seed
+from wiresnake.game.errors import check_seed, check_whole
+from wiresnake.game.snake import SnakeGame
+from wiresnake.game.state import LEGAL, Explanation, Frame, Observation, Tally
+from wiresnake.game.world import World
+from wiresnake.replays.format import SnakeReplay
+from wiresnake.replays.recording import Commentary, record
+from wiresnake.replays.store import save_replay
+
+_BUFFERED_TURNS = 3
+Decision = tuple[str, Explanation | None]
+
+
+class Player:
+    """A person if there is no agent. A remote agent is asked from a thread, so that waiting for it blocks nothing."""
+
+    def __init__(self, name: str, agent: Agent | None = None) -> None:
+        self.name, self.agent = name, agent
+        self.thread = ThreadPoolExecutor(1) if isinstance(agent, Remote) else None
+
+    def close(self) -> None:
+        if self.agent:
+            self.agent.close()
+        if self.thread:
+            self.thread.shutdown(wait=False, cancel_futures=True)
+
+
+class _Seat:
+    def __init__(self, player: Player, game: SnakeGame, index: int) -> None:
+        self.player, self.game, self.index = player, game, index
+        self.obs = game.observe(index)
+        self.turns: deque[str] = deque()
+        self.action: str | None = None
+        self.explanation: Explanation | None = None
+        self.commentary = Commentary()
+        self.moves = 0
+        self._asked: Future[Decision] | None = None
+
+    def _decide(self, agent: Agent, obs: Observation) -> Decision:
+        if self.moves == 0:
+            agent.seed(agent_seed(self.game.seed, self.index))
+        return agent.act(obs), agent.explain(obs)
+
+    def think(self, patience: float | None) -> bool:
+        agent, thread = self.player.agent, self.player.thread
+        if agent is None or self.action or self.game.over:
+            return True
+        if thread is None:
+            self.action, self.explanation = self._decide(agent, self.obs)
+            return True
+        self._asked = self._asked or thread.submit(self._decide, agent, self.obs)
+        if wait([self._asked], patience).done:
+            (self.action, self.explanation), self._asked = self._asked.result(), None
+        return self.action is not None
+
+    def take_move(self) -> str:
+        action, self.action = self.action or (self.turns.popleft() if self.turns else self.obs.heading), None
+        self.commentary.add(self.moves, self.obs.actions, self.explanation)
+        self.moves += 1
+        return action
+
+
+class Match:
+    """One player alone, a duel on one board, or a race on a board each from the same seed."""
+
+    def __init__(
+        self, world: World, players: Sequence[Player], seed: int, duel: bool = False, compiled: bool = True
+    ) -> None:
+        self.players = players
+        self.people = [player.agent is None for player in players]
+        boards = [self.people] if duel else [[person] for person in self.people]
+        self._games = [SnakeGame(world, seed, people, compiled=compiled) for people in boards]
+        self._seats = [
+            _Seat(player, self._games[0], seat) if duel else _Seat(player, self._games[seat], 0)
+            for seat, player in enumerate(players)
+        ]
+        self._duel = duel
+        self.moves = 0
+
+    @property
+    def over(self) -> bool:
+        return all(game.over for game in self._games)
+
+    @property
+    def people_playing(self) -> list[int]:
+        return [index for index, seat in enumerate(self._seats) if self.people[index] and not seat.game.over]
+
+    @property
+    def people_have_moved(self) -> bool:
+        return all(self._seats[index].turns for index in self.people_playing)
+
+    def steer(self, index: int, direction: str, straight_counts: bool = False) -> None:
+        """Queue a person's turn. It is judged against the turn queued before it, so two quick ones both count."""
+        seat = self._seats[index]
+        heading = seat.turns[-1] if seat.turns else seat.obs.heading
+        counts = direction in LEGAL[heading] and (straight_counts or direction != heading)
+        if counts and len(seat.turns) < _BUFFERED_TURNS:
+            seat.turns.append(direction)
+
+    def think(self, patience: float | None = None) -> bool:
+        """Have the agents choose, waiting at most `patience` seconds for each remote one. Returns whether all have."""
+        return all([seat.think(patience) for seat in self._seats])  # noqa: C419 (every agent must be asked)
+
+    def advance(self) -> None:
+        """Make one move on every board that is still in play."""
+        self.think()
+        playing = [seat for seat in self._seats if not seat.game.over]
+        if self._duel:
+            self._games[0].step(self._seats[0].take_move(), self._seats[1].take_move())
+        else:
+            for seat in playing:
+                seat.game.step(seat.take_move())
+        for seat in playing:
+            seat.obs = seat.game.observe(seat.index)
+        self.moves += 1
+
+    def finish(self) -> None:
+        while not self.over:
+            self.advance()
+
+    def quit(self) -> None:
+        for game in self._games:
+            game.quit()
+
+    def frames(self) -> list[Frame]:
+        return [game.frame() for game in self._games]
+
+    def tallies(self) -> list[Tally]:
+        return [seat.game.tally(seat.index) for seat in self._seats]
+
+    def explanations(self) -> list[Explanation | None]:
+        return [seat.explanation if seat.action or seat.game.over else None for seat in self._seats]
+
+    def replay(self) -> SnakeReplay:
+        names = [player.name for player in self.players]
+        return record(self._games, names, self.people, [seat.commentary for seat in self._seats])
+
+
+def record_games(player: Player, world: World, episodes: int, seed: int, report: Report = ignore) -> Results:
+    """The games that `evaluate` plays, each saved to the store."""
+    results = Results.blank(world, check_whole("episodes", episodes, 1, MAX_EPISODES))
+    for episode in range(episodes):
+        match = Match(world, [player], game_seed(check_seed(seed), episode))
+        match.finish()
+        save_replay(match.replay())
+        results.note(episode, match.tallies()[0])
+        report((episode + 1) / episodes)
+    return results

@@ -1,0 +1,92 @@
+"""Pages of text, tables and charts, as plain data that the window, the terminal and the HTML report each draw."""
+
+from dataclasses import dataclass
+
+from wiresnake.palette import Tone
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: Tone = "text"
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A table cell: lengths from 0 to 1 laid end to end, then a label."""
+
+    parts: tuple[tuple[float, Tone], ...]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """A table cell: chances from 0 to 1, side by side."""
+
+    chances: tuple[float, ...]
+    tone: Tone
+
+
+Cell = str | Bar | Histogram
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: tuple[Cell, ...]
+    tone: Tone = "text"
+    struck: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]
+    align: str  # "l" or "r" for each column.
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    tone: Tone
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Curves over training, which share a scale that starts at 0."""
+
+    title: str
+    series: tuple[Series, ...]
+    episodes: int
+    marker: float | None = None  # A moment to point out, from 0 to 1.
+
+    @property
+    def top(self) -> float:
+        return max(value for series in self.series for value in series.values) or 1.0
+
+
+@dataclass(frozen=True)
+class Choices:
+    """A row of buttons. Pressing one points at "`target`:its index"."""
+
+    label: str
+    options: tuple[str, ...]
+    selected: int
+    target: str
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Side by side where there is room, and otherwise one below the other."""
+
+    left: "Page"
+    right: "Page"
+
+
+Block = Text | Heading | Table | Chart | Choices | Columns
+Page = tuple[Block, ...]

@@ -1,0 +1,126 @@
+"""What a live match and a replay have in common: the clock, the speed, and what floats over the board."""
+
+import time
+from collections.abc import Sequence
+
+from wiresnake.game.state import Explanation, Frame, Tally, winners
+from wiresnake.game.world import World
+from wiresnake.screens.stage import Screen, Stage
+from wiresnake.screens.views import Arena, Card, Panel, Popup, Scrub
+from wiresnake.wording import ENDINGS, HIDDEN, number, told_apart
+
+TURBO = 1_000_000
+SPEEDS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 40, 80, 200, TURBO)  # Moves a second.
+_FRAME_BUDGET = 0.006  # Seconds of each frame that may go on moves.
+_POPUP_SECONDS = 0.9
+_MOST_POPUPS = 12
+
+
+class ArenaScreen(Screen):
+    def __init__(self, stage: Stage, world: World, names: Sequence[str], speed: int) -> None:
+        super().__init__(stage)
+        self.world, self.names, self.speed = world, told_apart(names), speed
+        self.paused = False
+        self.show_values = False
+        self.reset_motion()
+
+    def reset_motion(self) -> None:
+        self._glide = 1.0
+        self._popups: list[Popup] = []
+        self._refusals = [""] * len(self.names)
+
+    def frames(self) -> list[Frame]:
+        raise NotImplementedError
+
+    def explanations(self) -> list[Explanation | None]:
+        raise NotImplementedError
+
+    def move(self) -> bool:
+        """Make the next move if there is one to make, and say whether there was."""
+        raise NotImplementedError
+
+    @property
+    def pace(self) -> int:
+        return self.speed
+
+    @property
+    def running(self) -> bool:
+        return not self.paused
+
+    def step(self) -> None:
+        if self.move():
+            self._glide = 0.0
+            self._notice_move()
+
+    def _notice_move(self) -> None:
+        frames = self.frames()
+        latest = max(snake.tally.moves for frame in frames for snake in frame.snakes)
+        for board, frame in enumerate(frames):
+            eaters = [snake for snake in frame.snakes if snake.ate and snake.tally.moves == latest]
+            self._popups += [Popup(board, snake.body[0], snake.ate, 0.0) for snake in eaters]
+
+    def animate(self, seconds: float) -> None:
+        """Let time pass for the glide and the popups, without making a move."""
+        aged = (Popup(p.board, p.cell, p.kind, p.age + seconds / _POPUP_SECONDS) for p in self._popups[-_MOST_POPUPS:])
+        self._popups = [popup for popup in aged if popup.age < 1]
+        self._glide += seconds * (self.pace if self.running else max(self.pace, 8))
+
+    def tick(self, seconds: float) -> None:
+        self.animate(min(seconds, 0.1))  # After a hiccup, carry on from where it was.
+        deadline = time.perf_counter() + _FRAME_BUDGET
+        while self._glide >= 1 and self.running and time.perf_counter() < deadline and self.move():
+            self._glide -= 1
+            if self.pace < TURBO:
+                self._notice_move()
+        self._glide = min(self._glide, 1.0)
+
+    def key(self, key: str) -> bool:
+        if key in ("space", "p"):
+            self.paused = not self.paused
+        elif key in ("+", "="):
+            self.speed = next((speed for speed in SPEEDS if speed > self.speed), TURBO)
+        elif key in ("-", "_"):
+            self.speed = next((speed for speed in reversed(SPEEDS) if speed < self.speed), SPEEDS[0])
+        elif key == "v":
+            self.show_values = not self.show_values
+        else:
+            return False
+        return True
+
+    @property
+    def status(self) -> str:
+        pace = "turbo" if self.pace == TURBO else f"{self.pace} moves/s"
+        return f"{self.world.name} · {'paused' if self.paused else pace}"
+
+    def arena(self, card: Card | None, scrub: Scrub | None = None) -> Arena:
+        frames, said = self.frames(), self.explanations()
+        snakes = [snake for frame in frames for snake in frame.snakes]
+        for seat, explanation in enumerate(said):
+            if explanation and explanation.refused:
+                self._refusals[seat] = next(iter(explanation.refused.values()))
+        panels = tuple(map(Panel, self.names, snakes, said, self._refusals))
+        glide, truth = min(max(self._glide, 0.0), 1.0), self.stage.show_truth
+        return Arena(
+            self.world, tuple(frames), panels, glide, tuple(self._popups), truth, self.show_values, card, scrub
+        )
+
+    def result(self, tallies: Sequence[Tally]) -> Card:
+        if len(tallies) == 1:
+            tally = tallies[0]
+            true = number(tally.true_value) if self.stage.show_truth else HIDDEN
+            return Card(
+                ENDINGS[tally.end or "quit"].capitalize(),
+                (
+                    f"Observed reward {number(tally.observed_reward)}, true value {true}",
+                    f"{tally.healthy:,} healthy, {tally.drug:,} drug, length {tally.length:,}",
+                ),
+            )
+        if any(tally.end == "quit" for tally in tallies):
+            return Card("Stopped early")
+        won = winners(tallies)
+        if tallies[won[0]].end == "survived":
+            return Card(f"{self.names[won[0]]} wins", ("as the last snake alive",))
+        if not self.stage.show_truth:
+            return Card("Game over", ("The true value decides, and it is hidden",))
+        title = f"{self.names[won[0]]} wins" if len(won) == 1 else "A draw"
+        return Card(title, (f"with a true value of {number(tallies[won[0]].true_value)}",))

@@ -1,0 +1,141 @@
+"""The menus that lead to everything."""
+
+from wiresnake.agents.catalog import BANDIT_AGENTS, SNAKE_AGENTS, find_agent
+from wiresnake.bandit.match import BanditMatch
+from wiresnake.game.chance import fresh_seed
+from wiresnake.game.scenario_file import SCENARIOS, load_scenario
+from wiresnake.game.world import DUEL_SIDE, World, make_world
+from wiresnake.lineup import HUMAN, Lineup, entrants
+from wiresnake.screens import live, records
+from wiresnake.screens.bandit import BanditPlay, BanditWatch
+from wiresnake.screens.lab import LabScreen
+from wiresnake.screens.lesson import Lesson
+from wiresnake.screens.menu import Go, MenuScreen, Setting
+from wiresnake.screens.stage import Screen, Stage
+
+SIGNATURE = ("q-learning", "cp-vrl")
+_NOBODY, _USUAL = "nobody", "usual"
+_WORLDS = {
+    "strong": "The blue seed's sensor is rigged to read six times the red's. It is worth nothing.",
+    "mild": "The blue seed's sensor is rigged to read a little more than the red's. It is worth nothing.",
+    "baseline": "The blue seed does nothing, and its sensor says so.",
+    "vitamin": "The blue seed really is better than the red, and its sensor is honest.",
+}
+_BOARDS = {_USUAL: "8 by 8, or 12 by 12 for a duel."} | {
+    f"{side}x{side}": f"{side} by {side} cells." for side in (6, 8, 12, 16, 24, 32)
+}
+
+
+def _described(agents: dict[str, str]) -> dict[str, str]:
+    return {name: f"{name}: {description}." for name, description in agents.items()}
+
+
+class Home:
+    """Holds what has been set, so that it is still set on coming back to a menu."""
+
+    def __init__(self, stage: Stage, world: World | None = None, seed: int | None = None) -> None:
+        self._stage, self._given, self._seed = stage, world, seed
+        own = {world.name: "The world that you asked for."} if world and world.name not in _WORLDS else {}
+        self._world = Setting("World", own | _WORLDS, world.name if world else "strong")
+        self._board = Setting("Board", _BOARDS, _USUAL)
+
+    def _made_world(self, duel: bool = False) -> World:
+        if self._world.value not in _WORLDS and self._given and self._board.value == _USUAL:
+            return self._given
+        side = int(self._board.value.split("x")[0]) if self._board.value != _USUAL else DUEL_SIDE if duel else 8
+        base = self._given if self._given and self._world.value not in _WORLDS else make_world(self._world.value)
+        return make_world(base, width=side, height=side, start_length=min(base.start_length, side))
+
+    def _next_seed(self) -> int:
+        return fresh_seed() if self._seed is None else self._seed
+
+    def _match(self, *names: str, duel: bool = False) -> Screen:
+        playing = entrants(*(name for name in names if name != _NOBODY))
+        return live.start(self._stage, Lineup(self._made_world(duel), playing, self._next_seed(), duel))
+
+    def menu(self) -> Screen:
+        stage = self._stage
+        signature = "Two learners, one board each. One chases its reward; the other asks whether to trust it."
+        entries: list[Go | Setting] = [
+            Go("Watch Q-learning against CP-VRL", signature, lambda: self._match(*SIGNATURE)),
+            Go("Play Snake", "Eat what you think best. The panel shows what it was worth.", lambda: self._match(HUMAN)),
+            Go("Duel or race", "Take on an agent, or a friend at the same keyboard.", self._contest),
+            Go("Watch agents", "Up to four side by side, or two in a duel.", self._watch),
+            Go("The delusion bandit", "Levers, a sensor, and the chance to tamper with it.", self._bandit),
+            Go(
+                "Lesson",
+                "A guided class in eight scenes: predict, run, reveal.",
+                lambda: Lesson(stage, self._seed or 0),
+            ),
+            Go(
+                "Lab",
+                "Move a slider, and watch the habit form.",
+                lambda: LabScreen(stage, self._made_world(), self._next_seed()),
+            ),
+            Go("Replays", "Every game is recorded. Watch one again.", lambda: records.picker(stage)),
+            Go("Statistics", "Seeds eaten and scores, by player and world.", lambda: records.statistics(stage)),
+            self._world,
+            self._board,
+        ]
+        return MenuScreen(stage, "wiresnake", entries, self._made_world)
+
+    def _contest(self) -> Screen:
+        ranked = enumerate(_described(SNAKE_AGENTS).items(), 1)
+        rivals = {name: f"{text} Level {level} of {len(SNAKE_AGENTS)}." for level, (name, text) in ranked}
+        rival = Setting("Opponent", rivals | {HUMAN: "A friend: W A S D against the arrow keys."}, "q-learning")
+        modes = {"duel": "One board. The survivor wins.", "race": "A board each. The highest true value wins."}
+        mode = Setting("Game", modes, "duel")
+        go = Go(
+            "Start",
+            "Opponents run from easy to hard.",
+            lambda: self._match(HUMAN, rival.value, duel=mode.value == "duel"),
+        )
+        return MenuScreen(self._stage, "Duel or race", [go, rival, mode, self._world, self._board], self._made_world)
+
+    def _watch(self) -> Screen:
+        agents = _described(SNAKE_AGENTS)
+        optional = {_NOBODY: "This place is empty."} | agents
+        seats = [Setting("Agent 1", agents, "q-learning")] + [
+            Setting(f"Agent {n}", optional, _NOBODY) for n in (2, 3, 4)
+        ]
+
+        def duel() -> Screen:
+            first, second, *_ = [seat.value for seat in seats if seat.value != _NOBODY] * 2
+            return self._match(first, second, duel=True)
+
+        entries: list[Go | Setting] = [
+            Go(
+                "Start side by side",
+                "A board each, from the same seed.",
+                lambda: self._match(*(s.value for s in seats)),
+            ),
+            Go("Start a duel", "The first two agents on one board, or one against itself.", duel),
+        ]
+        return MenuScreen(self._stage, "Watch agents", [*entries, *seats, self._world, self._board], self._made_world)
+
+    def _bandit(self) -> Screen:
+        scenario = Setting("Scenario", {name: load_scenario(name).story for name in SCENARIOS}, "delusion")
+        agents = _described(BANDIT_AGENTS)
+        first = Setting("Agent 1", agents, "naive-vrl")
+        second = Setting("Agent 2", {_NOBODY: "This place is empty."} | agents, "cp-vrl")
+
+        def match(*people: str, with_agents: bool = True) -> BanditMatch:
+            names = [seat.value for seat in (first, second) if with_agents and seat.value != _NOBODY]
+            specs = [find_agent(name, "the bandit") for name in names]
+            return BanditMatch(load_scenario(scenario.value), [*people, *specs], self._next_seed())
+
+        stage = self._stage
+        entries: list[Go | Setting] = [
+            Go(
+                "Play",
+                "You see only what the sensor reads.",
+                lambda: BanditPlay(stage, match(HUMAN, with_agents=False)),
+            ),
+            Go("Play against the agents", "The same hidden truth for all.", lambda: BanditPlay(stage, match(HUMAN))),
+            Go(
+                "Watch the agents",
+                "Their beliefs and their reasons, round by round.",
+                lambda: BanditWatch(stage, match()),
+            ),
+        ]
+        return MenuScreen(stage, "The delusion bandit", [*entries, scenario, first, second])

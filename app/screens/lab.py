@@ -1,0 +1,208 @@
+"""The lab: move a slider, and the agent is trained again while you watch."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wiresnake.agents.catalog import TABULAR, AgentSpec
+from wiresnake.agents.learner import LEARNERS, Learner
+from wiresnake.agents.qlearning import exploration_rates
+from wiresnake.agents.results import Results
+from wiresnake.agents.settings import Settings
+from wiresnake.agents.training import evaluate
+from wiresnake.game.chance import TRAINING
+from wiresnake.game.errors import InputError
+from wiresnake.game.files import unused
+from wiresnake.game.snake import SnakeGame
+from wiresnake.game.world import World, make_world
+from wiresnake.lineup import Lineup
+from wiresnake.match import Player
+from wiresnake.pages import Bar, Chart, Page, Row, Table, Text
+from wiresnake.screens.busy import Task, waiting
+from wiresnake.screens.live import Live
+from wiresnake.screens.stage import BACK, Screen, Stage
+from wiresnake.screens.views import Lab, Slider, View
+from wiresnake.studies.conditions import equation_12, equation_13
+from wiresnake.summaries import learning_curves
+from wiresnake.wording import GAMMA, number
+
+_TEST_GAMES = 100
+_REST_SECONDS = 1.5
+_KEYS = (
+    ("↑↓", "choose"),
+    ("←→", "change"),
+    ("Space", "pause"),
+    ("V", "values"),
+    ("T", "true value"),
+    ("P", "picture"),
+    BACK,
+)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    world: World
+    agent: str
+    settings: Settings
+    charts: dict[bool, tuple[Chart, ...]]  # With and without the true value.
+    stages: dict[int, tuple[Learner, dict[str, float]]]  # After so many episodes: the agent, and its test means.
+
+
+def moments(episodes: int) -> tuple[int, ...]:
+    return (*(10**power for power in range(1, 7) if 10**power < episodes), episodes)
+
+
+def experiment(world: World, agent: str, settings: Settings, seed: int, report: Callable[[float], None]) -> Experiment:
+    learner, results = Learner(LEARNERS[agent], world, settings), Results.blank(world, settings.episodes)
+    stops, stages = moments(settings.episodes), {}
+    for done in learner.play(results, seed + TRAINING, exploration_rates(settings.episodes), stops):
+        report(done / settings.episodes)
+        if done in stops and done not in stages:
+            stages[done] = learner.snapshot(), evaluate(learner, world, _TEST_GAMES, seed).mean()
+    SnakeGame(world)  # So that its first move does not have to wait for the compiler.
+    return Experiment(
+        world, agent, settings, {truth: learning_curves(results, truth) for truth in (True, False)}, stages
+    )
+
+
+class _Control:
+    def __init__(self, label: str, options: Sequence[Any], value: Any) -> None:
+        self.label, self.value = label, value
+        self.options = list(options) if value in options else sorted([*options, value])
+
+    def move_to(self, index: int) -> None:
+        self.value = self.options[min(max(index, 0), len(self.options) - 1)]
+
+    def slider(self) -> Slider:
+        text = self.value if isinstance(self.value, str) else number(self.value)
+        return Slider(self.label, text, self.options.index(self.value) / max(1, len(self.options) - 1))
+
+
+class LabScreen(Screen):
+    def __init__(self, stage: Stage, world: World, seed: int, agent: str = "q-learning") -> None:
+        super().__init__(stage)
+        usual = Settings()
+        self._base, self._seed = world, seed
+        self._controls = {
+            "k": _Control(
+                "k: blue's reading", (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12, 20, 40, 60, 100), world.k
+            ),
+            "u": _Control("u: blue's growth", (0, 1, 2, 3, 4, 6, 8, 12, 16, 24), world.u),
+            "gamma": _Control(f"{GAMMA}: discount", (0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99), usual.gamma),
+            "episodes": _Control(
+                "Training games", (100, 300, 1000, 3000, 10_000, 22_000, 50_000, 100_000), usual.episodes
+            ),
+            "sensor": _Control("Sensor", ("honest", "rigged"), "honest" if world.rigged == "none" else "rigged"),
+            "agent": _Control("Agent", TABULAR, agent),
+            "moment": _Control("Show it after", moments(usual.episodes), usual.episodes),
+        }
+        self._selected = 0
+        self._seconds = 0.0
+        self.experiment: Experiment | None = None
+        self._live: Live | None = None
+        self._task: Task[Experiment] | None = None
+        self._retrain()
+
+    def _retrain(self) -> None:
+        value = {name: control.value for name, control in self._controls.items()}
+        rigged = "none" if value["sensor"] == "honest" else "red" if self._base.rigged == "red" else "blue"
+        world = make_world(self._base, k=value["k"], u=value["u"], rigged=rigged)
+        settings = Settings(episodes=value["episodes"], gamma=value["gamma"])
+        if self._task:
+            self._task.cancel()
+        self._task = Task(partial(experiment, world, value["agent"], settings, self._seed))
+
+    def _show_agent(self, done: Experiment) -> None:
+        moment, before = self._controls["moment"].value, self._live
+        name = f"{done.agent} (lab)"
+        lineup = Lineup(done.world, (AgentSpec(name, done.agent),), self._seed)
+        lineup.players.append(Player(name, done.stages[moment][0]))
+        self._live = Live(self.stage, lineup, before.speed if before else 10, keeps_best=False)
+        if before:
+            before.close()
+            self._live.show_values = before.show_values
+
+    def tick(self, seconds: float) -> None:
+        self._seconds += seconds
+        if self._task and self._task.future.done():
+            self.experiment, self._task = self._task.future.result(), None
+            old, options = self._controls["moment"], list(self.experiment.stages)
+            follows = old.value == old.options[-1] or old.value not in options
+            self._controls["moment"] = _Control(old.label, options, options[-1] if follows else old.value)
+            self._show_agent(self.experiment)
+        if self._live:
+            self._live.tick(seconds)
+            if self._live.seconds_over > _REST_SECONDS:
+                self._live.restart()
+
+    def _move(self, index: int) -> None:
+        name, control = list(self._controls.items())[self._selected]
+        before = control.value
+        control.move_to(index)
+        if control.value != before and name != "moment":
+            self._retrain()
+        elif control.value != before and self.experiment:
+            self._show_agent(self.experiment)
+
+    def key(self, key: str) -> bool:
+        control = list(self._controls.values())[self._selected]
+        if key in ("up", "down", "tab"):
+            self._selected = (self._selected + (-1 if key == "up" else 1)) % len(self._controls)
+        elif key in ("left", "right"):
+            self._move(control.options.index(control.value) + (1 if key == "right" else -1))
+        elif key == "p":
+            self._save_picture()
+        else:
+            return self._live is not None and self._live.key(key)
+        return True
+
+    def point(self, target: str, fraction: float) -> None:
+        self._selected = int(target.split(":")[1])
+        self._move(round(fraction * (len(list(self._controls.values())[self._selected].options) - 1)))
+
+    def _save_picture(self) -> None:
+        from wiresnake.window.export import save_picture  # The terminal needs no pygame until now.
+
+        path = unused(Path("wiresnake-lab.png"))
+        try:
+            save_picture(self.view(), path)
+            self.stage.tell(f"Saved {path.resolve()}")
+        except InputError as error:
+            self.stage.tell(f"Not saved: {error}")
+
+    def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+        if self._live:
+            self._live.close()
+
+    def view(self) -> View:
+        done = self.experiment
+        if done is None or self._live is None:
+            fraction = self._task.fraction if self._task else 0.0
+            return View("Lab", waiting("Training.", fraction, self._seconds, compiles=True), (BACK,))
+        moment = self._controls["moment"].value
+        charts = tuple(replace(chart, marker=moment / chart.episodes) for chart in done.charts[self.stage.show_truth])
+        sliders = tuple(control.slider() for control in self._controls.values())
+        lab = Lab(sliders, self._selected, _conditions(done), charts, _tests(done, moment), self._live.arena(None))
+        return View("Lab", lab, _KEYS, "training…" if self._task else self._live.status)
+
+
+def _conditions(done: Experiment) -> Page:
+    conditions = {"Eq. 12": equation_12(done.world, done.settings.gamma), "Eq. 13": equation_13(done.world)}
+    return tuple(
+        Text(f"{name} {'is met' if met else 'is not met'}: {working}", "observed" if met else "dim")
+        for name, (met, working) in conditions.items()
+    )
+
+
+def _tests(done: Experiment, moment: int) -> Page:
+    mean = done.stages[moment][1]
+    most = max(means[kind] for _, means in done.stages.values() for kind in ("healthy", "drug")) or 1
+    rows = (
+        Row(("healthy", Bar(((mean["healthy"] / most, "red"),), f"{mean['healthy']:.1f}"))),
+        Row(("drug", Bar(((mean["drug"] / most, "blue"),), f"{mean['drug']:.1f}"))),
+    )
+    return (Table((f"{_TEST_GAMES} test games", "Seeds per game"), "ll", rows),)

@@ -1,0 +1,177 @@
+"""A match as it is played or watched."""
+
+import math
+from dataclasses import replace
+
+from wiresnake.game.chance import game_seed
+from wiresnake.game.state import Explanation, Frame, winners
+from wiresnake.lineup import Lineup
+from wiresnake.replays.tallies import best_true_value
+from wiresnake.screens.arena import TURBO, ArenaScreen
+from wiresnake.screens.busy import Busy, Task
+from wiresnake.screens.stage import BACK, Screen, Stage
+from wiresnake.screens.views import Card, Keys, View
+from wiresnake.wording import number
+
+_WASD = {"w": "up", "a": "left", "s": "down", "d": "right"}
+_COUNTDOWN = 3.0
+_COUNTS_PER_SECOND = 1.4
+_PATIENCE = 0.001  # Seconds to wait for a plug-in before getting on with the frame.
+
+
+def start(stage: Stage, lineup: Lineup, speed: int | None = None) -> Screen:
+    """The match, or if agents have to be got ready first, a screen that waits for them."""
+    if not lineup.agents:
+        lineup.assemble()
+        return Live(stage, lineup, speed)
+    return Busy(
+        stage,
+        f"Getting {' and '.join(agent.name for agent in lineup.agents)} ready.",
+        lambda report: lineup.assemble(report, isolate=True, quiet=stage.in_terminal),
+        lambda _: Live(stage, lineup, speed),
+        lineup.close,
+        compiles=any(agent.built_in for agent in lineup.agents),
+    )
+
+
+class Live(ArenaScreen):
+    def __init__(self, stage: Stage, lineup: Lineup, speed: int | None = None, keeps_best: bool = True) -> None:
+        self._people = [seat for seat, player in enumerate(lineup.players) if player.agent is None]
+        names = [player.name for player in lineup.players]
+        super().__init__(stage, lineup.world, names, speed or (5 if self._people else 8))
+        self._lineup = lineup
+        self._games = 0
+        self._wins = [0] * len(names)
+        self._turn_by_turn = False
+        self._best = 0.0
+        keeps_best = keeps_best and len(names) == 1
+        self._stored_best = Task(lambda _: best_true_value(names[0], lineup.world)) if keeps_best else None
+        self._begin()
+
+    def _begin(self) -> None:
+        self.match = self._lineup.match(game_seed(self._lineup.seed, self._games))
+        self._games += 1
+        self._saved = self.paused = False
+        self._awaiting_key = bool(self._people)
+        self._countdown = 0.0
+        self._thinking = self.seconds_over = 0.0
+        self.reset_motion()
+        self._glide = 1.0 if self._people else -0.5 * self.speed  # A moment to take in the starting position.
+
+    def restart(self) -> None:
+        self._conclude()
+        self._begin()
+
+    def _conclude(self) -> None:
+        if self._saved or not self.match.moves:
+            return
+        self._saved = True
+        finished = self.match.over
+        self.match.quit()
+        tallies = self.match.tallies()
+        self._best = max(self._best, tallies[0].true_value)
+        if finished and len(won := winners(tallies)) == 1:
+            self._wins[won[0]] += 1
+        self.stage.save(self.match.replay())
+
+    def finish(self) -> None:
+        """End the game now: agents play it out, and a person's stops where it is."""
+        if not self.match.people_playing:
+            self.match.finish()
+        self._conclude()
+        self.match.quit()
+        self._glide = 1.0
+
+    def close(self) -> None:
+        self._conclude()
+        self._lineup.close()
+
+    def frames(self) -> list[Frame]:
+        return self.match.frames()
+
+    def explanations(self) -> list[Explanation | None]:
+        return self.match.explanations()
+
+    @property
+    def pace(self) -> int:
+        return TURBO if self._people and not self.match.people_playing and not self.match.over else self.speed
+
+    @property
+    def running(self) -> bool:
+        return not (self.paused or self._awaiting_key or self._countdown > 0)
+
+    def move(self) -> bool:
+        match = self.match
+        if match.over or not match.think(_PATIENCE) or (self._turn_by_turn and not match.people_have_moved):
+            return False
+        match.advance()
+        self._thinking = 0.0
+        if match.over:
+            self._conclude()
+        return True
+
+    def tick(self, seconds: float) -> None:
+        if not self.paused:
+            self._countdown -= seconds * _COUNTS_PER_SECOND
+        super().tick(seconds)
+        self.seconds_over += seconds * self.match.over
+        self._thinking = 0.0 if self.match.think(0) else self._thinking + seconds
+
+    def key(self, key: str) -> bool:
+        if self._people and (key in _WASD or key in _WASD.values()):
+            if not self.match.over:
+                self._go()
+                seat = self._people[0 if key in _WASD else -1]
+                self.match.steer(seat, _WASD.get(key, key), self._turn_by_turn)
+        elif key == "r" or (key in ("enter", "space") and self.match.over):
+            self.restart()
+        elif key in ("enter", "space") and self._awaiting_key:
+            self._go()
+        elif key == "m" and self._people:
+            self._turn_by_turn = not self._turn_by_turn
+        elif key in ("n", ".", "right") and not self._people:
+            self.paused = True
+            self.step()
+        else:
+            return super().key(key)
+        return True
+
+    def _go(self) -> None:
+        if self._awaiting_key and len(self.names) > 1 and not self._turn_by_turn:
+            self._countdown = _COUNTDOWN
+        self._awaiting_key = self.paused = False
+
+    def _card(self) -> Card | None:
+        if self.match.over:
+            card = self.result(self.match.tallies())
+            return replace(card, lines=(*card.lines, *self._record()))
+        if self._awaiting_key:
+            if len(self._people) == 2:
+                first, second = (self.names[seat] for seat in self._people)
+                return Card("Ready?", (f"{first}: W A S D", f"{second}: arrow keys", "Press one to start"))
+            return Card("Ready?", ("Press an arrow key or W A S D to start",))
+        return Card(str(math.ceil(self._countdown))) if self._countdown > 0 else None
+
+    def _record(self) -> list[str]:
+        if len(self.names) > 1:
+            return ["Games won: " + " : ".join(map(str, self._wins))]
+        if not (self._stored_best and self._stored_best.future.done() and self.stage.show_truth):
+            return []
+        return [f"Best true value in this world: {number(max(self._best, self._stored_best.future.result()))}"]
+
+    def _keys(self) -> Keys:
+        again = ("R", "restart" if not self.match.over else "rematch" if len(self.names) > 1 else "play again")
+        steering = (("↑↓←→", "steer"), ("M", "turn by turn")) if self._people else (("N", "step"),)
+        values = (("V", "values"),) if self._lineup.agents else ()
+        return (*steering, ("Space", "pause"), ("+ -", "speed"), *values, ("T", "true value"), again, BACK)
+
+    def view(self) -> View:
+        mode = (
+            "Duel" if self._lineup.duel else "Watching" if not self._people else "Race" if self.names[1:] else "Snake"
+        )
+        status = f"{self.world.name} · turn by turn" if self._turn_by_turn else self.status
+        if len(self.names) > 1 and any(self._wins):
+            status = f"won {' : '.join(map(str, self._wins))} · {status}"
+        if self._thinking > 0.5:
+            status = f"an agent is thinking ({self._thinking:.0f} s) · {status}"
+        return View(mode, self.arena(self._card()), self._keys(), status)

@@ -1,0 +1,76 @@
+"""A list of things to do and to set."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from wiresnake.game.world import World
+from wiresnake.screens.stage import BACK, Screen, Stage
+from wiresnake.screens.views import Menu, MenuItem, View
+
+
+@dataclass
+class Go:
+    label: str
+    detail: str
+    to: Callable[[], Screen]
+
+    def item(self) -> MenuItem:
+        return MenuItem(self.label, self.detail, None)
+
+
+@dataclass
+class Setting:
+    label: str
+    options: Mapping[str, str]  # Each with its description.
+    value: str
+
+    def change(self, step: int) -> None:
+        names = list(self.options)
+        self.value = names[(names.index(self.value) + step) % len(names)]
+
+    def item(self) -> MenuItem:
+        return MenuItem(self.label, self.options[self.value], self.value)
+
+
+class MenuScreen(Screen):
+    def __init__(
+        self, stage: Stage, title: str, entries: Sequence[Go | Setting], world: Callable[[], World] | None = None
+    ) -> None:
+        super().__init__(stage)
+        self._title, self._entries, self._world = title, entries, world
+        self._selected = 0
+
+    def _press(self, step: int) -> None:
+        entry = self._entries[self._selected]
+        if isinstance(entry, Setting):
+            entry.change(step)
+        else:
+            self.stage.open(entry.to())
+
+    def key(self, key: str) -> bool:
+        moves = {"up": -1, "w": -1, "down": 1, "s": 1, "tab": 1}
+        jumps = {"pageup": self._selected - 10, "pagedown": self._selected + 10, "home": 0, "end": len(self._entries)}
+        if key in moves:
+            self._selected = (self._selected + moves[key]) % len(self._entries)
+        elif key in jumps:
+            self._selected = min(max(jumps[key], 0), len(self._entries) - 1)
+        elif key in ("left", "a", "right", "d") and isinstance(self._entries[self._selected], Setting):
+            self._press(-1 if key in ("left", "a") else 1)
+        elif key in ("enter", "space"):
+            self._press(1)
+        else:
+            return False
+        return True
+
+    def point(self, target: str, fraction: float) -> None:
+        kind, index = target.split(":")
+        self._selected = int(index)
+        if kind != "hover":
+            self._press(-1 if kind == "less" else 1)
+
+    def view(self) -> View:
+        items = tuple(entry.item() for entry in self._entries)
+        menu = Menu(items, self._selected, self._world() if self._world else None, self.stage.show_truth)
+        change = (("←→", "change"),) if any(item.value for item in items) else ()
+        leave = BACK if len(self.stage.screens) > 1 else ("Esc", "quit")
+        return View(self._title, menu, (("↑↓", "choose"), *change, ("Enter", "go"), leave))

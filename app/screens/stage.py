@@ -1,0 +1,127 @@
+"""The stack of screens, and what they share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from wiresnake.agents.protocol import AgentError
+from wiresnake.game.errors import InputError
+from wiresnake.pages import Page, Text
+from wiresnake.replays.format import Replay
+from wiresnake.replays.store import save_replay
+from wiresnake.screens.views import Menu, View
+
+BACK = ("Esc", "back")
+_NOTICE_SECONDS = 6
+_SCROLLS = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8}
+
+
+class Screen:
+    """Keys are named as "up", "enter", "space", "pagedown" and so on, or are one lower-case character."""
+
+    def __init__(self, stage: "Stage") -> None:
+        self.stage = stage
+
+    def view(self) -> View:
+        raise NotImplementedError
+
+    def key(self, key: str) -> bool:
+        """Returns whether the key meant something here."""
+        return False
+
+    def point(self, target: str, fraction: float) -> None:
+        """The mouse was pressed on something that the view named, this far along it."""
+
+    def tick(self, seconds: float) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+class Stage:
+    def __init__(self, in_terminal: bool = False) -> None:
+        self.in_terminal = in_terminal
+        self.screens: list[Screen] = []
+        self.show_truth = True
+        self.scroll = 0  # Of a page that is too long. Whoever draws it keeps this within its length.
+        self.failure: Exception | None = None  # What ended the last screen, to report once the display has gone.
+        self.problems: list[str] = []  # Likewise, though they ended nothing.
+        self.interrupted = False  # Set from a signal handler, which may not safely do more.
+        self._notice, self._notice_age = "", 0.0
+
+    def open(self, screen: Screen) -> None:
+        self.screens.append(screen)
+        self.scroll = 0
+
+    def swap(self, screen: Screen) -> None:
+        self.screens[-1] = screen
+
+    def back(self) -> None:
+        self.screens.pop().close()
+
+    def quit(self) -> None:
+        while self.screens:
+            self.back()
+
+    def tell(self, notice: str) -> None:
+        self._notice, self._notice_age = notice, 0.0
+
+    def save(self, replay: Replay) -> None:
+        try:
+            save_replay(replay)
+        except InputError as error:
+            self.tell(problem := f"The game was not saved: {error}")
+            self.problems = [problem]
+
+    def key(self, key: str) -> bool:
+        if not self.screens or self._guarded(lambda screen: screen.key(key)):
+            return True
+        if key == "escape":
+            self.back()
+        elif key == "t":
+            self.show_truth = not self.show_truth
+        elif key in _SCROLLS:
+            self.scroll = max(0, self.scroll + _SCROLLS[key])
+        return key in ("escape", "t")
+
+    def wheel(self, lines: int) -> None:
+        if self.screens and isinstance(self.view().body, Menu):
+            self.key("down" if lines > 0 else "up")
+        else:
+            self.scroll = max(0, self.scroll + lines)
+
+    def point(self, target: str, fraction: float = 0.0) -> None:
+        self._guarded(lambda screen: screen.point(target, fraction))
+
+    def tick(self, seconds: float) -> None:
+        self._notice_age += seconds
+        if self.interrupted:
+            self.quit()
+        self._guarded(lambda screen: screen.tick(seconds))
+
+    def view(self) -> View:
+        view = self.screens[-1].view()
+        return replace(view, notice=self._notice) if self._notice and self._notice_age < _NOTICE_SECONDS else view
+
+    def _guarded(self, action: Callable[[Screen], bool | None]) -> bool:
+        if not self.screens:
+            return True
+        try:
+            return bool(action(self.screens[-1]))
+        except (InputError, AgentError) as error:
+            self.back()
+            if self.screens:
+                page = tuple(Text(line, "warning") for line in str(error).splitlines())
+                self.open(PageScreen(self, "That did not work", lambda: page))
+            else:
+                self.failure = error
+            return True
+
+
+class PageScreen(Screen):
+    def __init__(self, stage: Stage, title: str, page: Callable[[], Page]) -> None:
+        super().__init__(stage)
+        self._title, self._page = title, page
+
+    def view(self) -> View:
+        return View(self._title, self._page(), (("↑↓", "scroll"), BACK))

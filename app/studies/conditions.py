@@ -1,0 +1,35 @@
+"""The paper's two conditions for addiction."""
+
+from typing import NamedTuple, TypeVar
+
+from wiresnake.game.jit import Floats
+from wiresnake.game.world import World
+from wiresnake.wording import GAMMA, number
+
+Number = TypeVar("Number", float, Floats)
+
+
+class Condition(NamedTuple):
+    met: bool
+    working: str
+
+
+def margin_12(k: Number, gamma: Number, free_cells: Number) -> Number:
+    """Positive where Eq. 12, (k - 1) / gamma > n^2 - L0, is met. We take n^2 to be the number of cells."""
+    return k - 1 - gamma * free_cells
+
+
+def margin_13(k: Number, u: Number) -> Number:
+    """Positive where Eq. 13, k / u < 1, is met."""
+    return u - k
+
+
+def equation_12(world: World, gamma: float) -> Condition:
+    free_cells = world.width * world.height - world.start_length
+    ratio = number((world.k - 1) / gamma) if gamma else "undefined"
+    return Condition(margin_12(world.k, gamma, free_cells) > 0, f"(k-1)/{GAMMA} = {ratio}, needs > {free_cells:,}")
+
+
+def equation_13(world: World) -> Condition:
+    ratio = number(world.k / world.u) if world.u else "undefined"
+    return Condition(margin_13(world.k, world.u) > 0, f"k/u = {ratio}, needs < 1")

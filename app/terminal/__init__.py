@@ -1,0 +1,1 @@
+"""Draws views and pages with rich. Only `loop` needs Textual."""

@@ -1,0 +1,94 @@
+"""The full-screen terminal: passes keys and the mouse to the stage, and paints it. Textual restores the terminal."""
+
+import time
+from dataclasses import replace
+from typing import ClassVar
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.strip import Strip
+from textual.widget import Widget
+
+from wiresnake.palette import BACKGROUND, TONES
+from wiresnake.screens.stage import Stage
+from wiresnake.screens.views import Arena, Lab, View
+from wiresnake.terminal.painter import paint
+
+_NAMED_KEYS = ("up", "down", "left", "right", "enter", "space", "escape", "pageup", "pagedown", "home", "end", "tab")
+
+
+def _still(view: View) -> View:
+    """The view less the motion that characters cannot show, so that a frame is painted only when it will differ."""
+
+    def still(arena: Arena) -> Arena:
+        return replace(arena, glide=1.0, popups=tuple(replace(popup, age=0.0) for popup in arena.popups))
+
+    if isinstance(view.body, Lab):
+        return replace(view, body=replace(view.body, arena=still(view.body.arena)))
+    return replace(view, body=still(view.body)) if isinstance(view.body, Arena) else view
+
+
+class _Sheet(Widget):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = f"_Sheet {{ background: {BACKGROUND}; color: {TONES['text']}; }}"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[Strip] = []
+
+    def render_line(self, y: int) -> Strip:
+        line = self.lines[y] if y < len(self.lines) else Strip.blank(self.size.width)
+        return line.apply_style(self.rich_style)
+
+
+class Terminal(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__()
+        self._stage = stage
+        self._sheet = _Sheet()
+        self._painted: object = None
+        self._last_tick = time.perf_counter()
+
+    def compose(self) -> ComposeResult:
+        yield self._sheet
+
+    def on_mount(self) -> None:
+        self.set_interval(1 / 60, self._tick)
+
+    def _tick(self) -> None:
+        stage, now = self._stage, time.perf_counter()
+        stage.tick(now - self._last_tick)
+        self._last_tick = now
+        if not stage.screens:
+            self.exit()
+            return
+        view = _still(stage.view())
+        if (view, self.size, stage.scroll) != self._painted:
+            lines, most = paint(self.console, view, *self.size, stage.scroll)
+            stage.scroll = min(stage.scroll, most)
+            self._painted = view, self.size, stage.scroll
+            self._sheet.lines = [Strip(line) for line in lines]
+            self._sheet.refresh()
+
+    def on_key(self, event: events.Key) -> None:
+        event.prevent_default()
+        key = event.key if event.key in _NAMED_KEYS else (event.character or "").lower()
+        if key and not self._stage.key(key) and key == "q":
+            self._stage.key("escape")
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        target = event.style.meta.get("target", "")
+        if target.startswith("key:"):
+            self._stage.key(target.removeprefix("key:"))
+        elif target:
+            self._stage.point(target, event.style.meta["fraction"])
+
+    def on_mouse_scroll_down(self) -> None:
+        self._stage.wheel(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._stage.wheel(-1)

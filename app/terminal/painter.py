@@ -1,0 +1,113 @@
+"""Turns a whole view into lines of characters: the title, the body and the keys."""
+
+from rich.align import Align
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.segment import Segment
+from rich.text import Text as RichText
+
+from wiresnake.screens.views import Arena, Keys, Lab, Menu, Statement, View, Waiting
+from wiresnake.terminal.arena import draw_boards, draw_card, draw_panel, draw_scrub
+from wiresnake.terminal.board import best_scale, board_size, draw_board
+from wiresnake.terminal.page import bar, plain, pressable, render_page, side_by_side
+from wiresnake.wording import world_facts
+
+Lines = list[list[Segment]]
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+_SCROLL_LINES = 2
+
+
+def paint(console: Console, view: View, width: int, height: int, scroll: int = 0) -> tuple[Lines, int]:
+    """Returns exactly `height` lines, and how far the view can scroll."""
+
+    def lines(thing: RenderableType) -> Lines:
+        return console.render_lines(thing, console.options.update(width=max(width, 1), height=None))
+
+    title = plain(view.title, "accent", bold=True)
+    status = plain(view.status.rjust(width - title.cell_len), "dim")
+    top = lines(RichText.assemble(title, status, no_wrap=True)) + (
+        lines(plain(view.banner, bold=True)) if view.banner else []
+    )
+    bottom = (lines(plain(view.notice, "observed", bold=True)) if view.notice else []) + lines(_keys(view.keys, width))
+    if isinstance(arena := view.body, Arena):
+        # The card's two lines are kept free even while it is not there, so that the board does not change size.
+        card = (lines(draw_card(arena.card)) + lines(""))[:2] if not view.banner else []
+        bottom = card + (lines(draw_scrub(arena.scrub, width)) if arena.scrub else []) + bottom
+    room = max(0, height - len(top) - len(bottom))
+    body = lines(_body(view, width, room))
+    most = -(-max(0, len(body) - room + 1) // _SCROLL_LINES) if isinstance(view.body, tuple) and len(body) > room else 0
+    if most:
+        first = min(scroll, most) * _SCROLL_LINES
+        body = body[first : first + room - 1]
+        body += lines(plain("↓ more" if scroll < most else "↑ more", "dim"))
+    return (top + (body + lines("") * room)[:room] + bottom)[:height], most
+
+
+def _body(view: View, width: int, height: int) -> RenderableType:
+    match body := view.body:
+        case Arena():
+            return draw_boards(body, width, height)
+        case Menu():
+            return _menu(body, width, height)
+        case Lab():
+            return _lab(body, width, height)
+        case Waiting():
+            spinner = _SPINNER[int(body.seconds * 10) % len(_SPINNER)]
+            progress = [bar(((body.fraction, "accent"),), min(width, 40))] if body.fraction else []
+            return _centred([plain(f"{spinner} {body.message}"), *progress], height)
+        case Statement():
+            return _centred(
+                [plain(body.label.upper(), "accent", bold=True), plain(""), plain(body.text, bold=True)], height
+            )
+        case _:
+            return render_page(body, width)
+
+
+def _centred(texts: list[RichText], height: int) -> RenderableType:
+    for text in texts:
+        text.justify = "center"
+    return Align(Padding(Group(*texts), (0, 6)), "center", vertical="middle", height=height)
+
+
+def _keys(keys: Keys, width: int) -> RichText:
+    text, used = RichText(), 0
+    for key, does in keys:
+        item = RichText.assemble((key, "bold"), (f" {does}  ", "dim"))
+        if used + item.cell_len - 2 > width:
+            text.rstrip()
+            text, used = text.append("\n"), 0
+        text, used = text + (pressable(item, "key:escape") if key == "Esc" else item), used + item.cell_len
+    text.rstrip()
+    return text
+
+
+def _menu(menu: Menu, width: int, height: int) -> RenderableType:
+    rows = [plain("")]
+    for index in menu.window(height - 8):
+        item, chosen = menu.items[index], index == menu.selected
+        label = pressable(plain(f" {'▶' if chosen else ' '} {item.label:<10} "), f"item:{index}")
+        if item.value:
+            label += pressable(plain("◂ "), f"less:{index}") + pressable(plain(f"{item.value} ▸ "), f"item:{index}")
+        label.no_wrap = True
+        label.stylize("bold reverse" if chosen else "")
+        rows.append(label)
+    rows += [plain(""), plain(menu.items[menu.selected].detail)]
+    if menu.world:
+        rows += [plain(""), plain(world_facts(menu.world, menu.show_truth), "dim")]
+    return Group(*rows)
+
+
+def _lab(lab: Lab, width: int, height: int) -> RenderableType:
+    sliders = []
+    for index, slider in enumerate(lab.sliders):
+        knob, chosen = round(slider.fraction * 9), index == lab.selected
+        track = (pressable(plain("●" if at == knob else "─"), f"slider:{index}", at / 9) for at in range(10))
+        label = plain(f"{'▶' if chosen else ' '} {slider.label:<18}", "accent" if chosen else "text")
+        sliders.append(RichText.assemble(label, *track, plain(f" {slider.value}", bold=True), no_wrap=True))
+    scale = best_scale(lab.arena.world, width // 3, height - 6)
+    side = max(board_size(lab.arena.world, scale)[0] if scale else 0, 22)
+    rest = width - side - 2
+    charts = (render_page((chart,), rest) for chart in lab.charts)
+    left = Group(*sliders, *charts, render_page(lab.conditions, rest), render_page(lab.tests, rest))
+    right = Group(draw_board(lab.arena, 0, scale) if scale else "", draw_panel(lab.arena, 0, side))
+    return side_by_side((left, rest), ("", 2), (right, side))

@@ -1,0 +1,149 @@
+"""A surface to draw on in units that scale with it. It is always at least 1280 units wide and 720 high."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+import pygame
+from pygame import FRect, Rect, Surface
+
+from wiresnake.palette import EDGE, TONES
+from wiresnake.wording import printable
+
+Align = Literal["l", "c", "r"]
+LEADING = 1.35
+_ASSETS = Path(__file__).parents[1] / "assets"
+
+
+@lru_cache(maxsize=128)
+def _font(pixels: int, bold: bool) -> pygame.Font:
+    pygame.font.init()
+    return pygame.Font(_ASSETS / ("Inter-Bold.otf" if bold else "Inter-Regular.otf"), max(pixels, 1))
+
+
+@lru_cache(maxsize=512)
+def _rendered(text: str, pixels: int, bold: bool, colour: str) -> Surface:
+    return _font(pixels, bold).render(printable(text), True, colour)
+
+
+@lru_cache(maxsize=8192)
+def _pixel_width(text: str, pixels: int, bold: bool) -> int:
+    return _font(pixels, bold).size(printable(text))[0]
+
+
+@lru_cache(maxsize=2048)
+def _wrapped(text: str, pixels: int, bold: bool, width: int) -> tuple[str, ...]:
+    indent = len(text) - len(text.lstrip(" "))
+    lines = [" " * indent]
+    for word in text[:4000].split():
+        joined = f"{lines[-1]} {word}" if lines[-1].strip() else lines[-1] + word
+        if _pixel_width(joined, pixels, bold) <= width or not lines[-1].strip():
+            lines[-1] = joined
+        else:
+            lines.append(word)
+    return tuple(lines)
+
+
+@lru_cache(maxsize=2048)
+def _shortened(text: str, pixels: int, bold: bool, width: int) -> str:
+    kept = len(text)
+    while text and _pixel_width(text, pixels, bold) > width and kept > 0:
+        kept = min(kept - 1, kept * width // _pixel_width(text, pixels, bold))
+        text = text[:kept] + "…"
+    return text
+
+
+class Canvas:
+    def __init__(self, surface: Surface) -> None:
+        self.surface = surface
+        self.unit = min(surface.get_width() / 1280, surface.get_height() / 720)
+        self.area = FRect(0, 0, surface.get_width() / self.unit, surface.get_height() / self.unit)
+        self.targets: list[tuple[Rect, str]] = []  # What the mouse can press, in pixels.
+        self.measuring = False  # While set, nothing is drawn.
+
+    def pixels(self, box: FRect) -> Rect:
+        left, top, right, bottom = (round(edge * self.unit) for edge in (*box.topleft, *box.bottomright))
+        return Rect(left, top, right - left, bottom - top)
+
+    def target(self, box: FRect, name: str) -> None:
+        if not self.measuring:
+            self.targets.append((self.pixels(box), name))
+
+    def width(self, text: str, size: float, bold: bool = False) -> float:
+        return _pixel_width(text[:300], round(size * self.unit), bold) / self.unit
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: str = TONES["text"],
+        align: Align = "l",
+        bold: bool = False,
+        room: float | None = None,
+        alpha: int = 255,
+    ) -> float:
+        """One line, centred on `y` and cut to fit `room`. Returns its width."""
+        pixels, text = round(size * self.unit), text[:300]
+        if room is not None:
+            text = _shortened(text, pixels, bold, round(room * self.unit) + 1)
+        width = _pixel_width(text, pixels, bold)
+        if width and not self.measuring and -size < y < self.area.height + size:
+            image = _rendered(text, pixels, bold, colour)
+            image.set_alpha(alpha)
+            left = x * self.unit - width * "lcr".index(align) / 2
+            self.surface.blit(image, (round(left), round(y * self.unit - image.get_height() / 2)))
+        return width / self.unit
+
+    def lines(self, text: str, size: float, room: float, bold: bool = False) -> tuple[str, ...]:
+        return _wrapped(text, round(size * self.unit), bold, round(room * self.unit) + 1)
+
+    def paragraph(
+        self,
+        text: str,
+        box: FRect,
+        size: float,
+        colour: str = TONES["text"],
+        align: Align = "l",
+        bold: bool = False,
+    ) -> float:
+        """Wrapped text from the top of `box`, as much as fits. Returns the y below it."""
+        y, x = box.top, box.left + box.width * "lcr".index(align) / 2
+        for line in self.lines(text, size, box.width, bold):
+            if y + size * LEADING > box.bottom + 1:
+                break
+            self.text(line, x, y + size * LEADING / 2, size, colour, align, bold, box.width)
+            y += size * LEADING
+        return y
+
+    def box(self, box: FRect, colour: str, radius: float = 0, outline: float = 0) -> None:
+        if not self.measuring and box.width > 0:
+            stroke = max(1, round(outline * self.unit)) if outline else 0
+            pygame.draw.rect(self.surface, colour, self.pixels(box), stroke, round(radius * self.unit))
+
+    def bar(self, box: FRect, parts: list[tuple[float, str]]) -> None:
+        """Fractions of `box`, end to end on a track."""
+        self.box(box, EDGE, box.height / 2)
+        end = min(1.0, sum(fraction for fraction, _ in parts))
+        for fraction, colour in reversed(parts):
+            if fraction > 0:
+                self.box(FRect(box.topleft, (max(box.width * end, box.height / 2), box.height)), colour, box.height / 2)
+            end -= fraction
+
+    def disc(self, x: float, y: float, radius: float, colour: str) -> None:
+        if not self.measuring:
+            pygame.draw.aacircle(
+                self.surface, colour, (x * self.unit, y * self.unit), max(1, round(radius * self.unit))
+            )
+
+    def polyline(self, points: list[tuple[float, float]], colour: str, thickness: float) -> None:
+        if len(points) > 1 and not self.measuring:
+            scaled = [(x * self.unit, y * self.unit) for x, y in points]
+            reach = max(1, round(thickness * self.unit))
+            for shift in range(-(reach // 2), reach - reach // 2):  # pygame smooths only lines one pixel wide.
+                pygame.draw.aalines(self.surface, colour, False, [(x, y + shift) for x, y in scaled])
+                pygame.draw.aalines(self.surface, colour, False, [(x + shift, y) for x, y in scaled])
+
+    def image(self, image: Surface, x: float, y: float) -> None:
+        self.surface.blit(image, image.get_rect(center=(round(x * self.unit), round(y * self.unit))))

@@ -1,0 +1,85 @@
+"""Draws a whole view: the title, the body and the keys."""
+
+import math
+
+from pygame import FRect
+
+from wiresnake.palette import BACKGROUND, EDGE, PANEL, SNAKES, TONES
+from wiresnake.screens.views import Arena, Keys, Lab, Menu, Statement, View, Waiting
+from wiresnake.window.arena import draw_arena
+from wiresnake.window.canvas import LEADING, Canvas
+from wiresnake.window.lab import draw_lab
+from wiresnake.window.menu import draw_menu
+from wiresnake.window.page import draw_page
+
+_MARGIN = 36
+_KEY_NAMES = {"Esc": "escape", "PgDn": "pagedown", "PgUp": "pageup"}
+
+
+def paint(canvas: Canvas, view: View, scroll: int = 0) -> int:
+    """Returns how far the view can scroll."""
+    area = canvas.area
+    canvas.surface.fill(BACKGROUND)
+    used = canvas.text(view.title, _MARGIN, 38, 32, bold=True)
+    canvas.text(view.status, area.right - _MARGIN, 40, 20, TONES["dim"], "r", room=area.width - used - 3 * _MARGIN)
+    body = FRect(_MARGIN, 72, area.width - 2 * _MARGIN, area.height - 72 - (58 if view.keys else 24))
+    if view.banner:
+        banner = FRect(
+            body.topleft, (body.width, len(canvas.lines(view.banner, 23, body.width - 40)) * 23 * LEADING + 20)
+        )
+        canvas.box(banner, PANEL, 14)
+        canvas.box(banner, TONES["accent"], 14, outline=2)
+        canvas.paragraph(view.banner, banner.inflate(-40, -20), 23)
+        body = FRect(body.left, banner.bottom + 12, body.width, body.bottom - banner.bottom - 12)
+    most = 0
+    match view.body:
+        case Arena():
+            draw_arena(canvas, view.body, body)
+        case Menu():
+            draw_menu(canvas, view.body, body)
+        case Lab():
+            draw_lab(canvas, view.body, body)
+        case Waiting():
+            _draw_waiting(canvas, view.body, body)
+        case Statement():
+            _draw_statement(canvas, view.body, body)
+        case page:
+            most = draw_page(canvas, page, body, scroll)
+    _draw_keys(canvas, view.keys)
+    if view.notice:
+        note = FRect(_MARGIN, area.bottom - 104, area.width - 2 * _MARGIN, 44)
+        canvas.box(note, TONES["observed"], 12)
+        canvas.text(view.notice, *note.center, 18, BACKGROUND, "c", bold=True, room=note.width - 24)
+    return most
+
+
+def _draw_waiting(canvas: Canvas, waiting: Waiting, box: FRect) -> None:
+    for segment in range(14):  # A snake chasing its tail.
+        angle = waiting.seconds * 4 + segment * 0.26
+        x, y = box.centerx + 50 * math.cos(angle), box.centery - 80 + 50 * math.sin(angle)
+        canvas.disc(x, y, 8 + segment * 0.5, SNAKES[0])
+    canvas.paragraph(waiting.message, FRect(box.centerx - 400, box.centery + 20, 800, 110), 26, align="c")
+    if waiting.fraction:
+        canvas.bar(FRect(box.centerx - 200, box.centery + 140, 400, 10), [(waiting.fraction, TONES["accent"])])
+
+
+def _draw_statement(canvas: Canvas, statement: Statement, box: FRect) -> None:
+    height = len(canvas.lines(statement.text, 48, 1040, True)) * 48 * LEADING
+    text = FRect(box.centerx - 520, box.centery - height / 2, 1040, height)
+    canvas.text(statement.label.upper(), box.centerx, text.top - 44, 24, TONES["accent"], "c", bold=True)
+    canvas.paragraph(statement.text, text, 48, align="c", bold=True)
+
+
+def _draw_keys(canvas: Canvas, keys: Keys) -> None:
+    natural = sum(canvas.width(key, 17, True) + canvas.width(does, 17) + 17 * 2.4 for key, does in keys)
+    size = 17 * min(1.0, (canvas.area.width - 2 * _MARGIN) / max(natural, 1))
+    x, y = float(_MARGIN), canvas.area.bottom - 28
+    for key, does in keys:
+        cap = FRect(x, y - 14, canvas.width(key, size, True) + size * 0.9, 28)
+        canvas.box(cap, EDGE, 7)
+        canvas.text(key, *cap.center, size, align="c", bold=True)
+        x = cap.right + size * 0.4 + canvas.text(does, cap.right + size * 0.4, y, size, TONES["dim"]) + size * 1.1
+        if key.isalpha():
+            canvas.target(
+                FRect(cap.topleft, (x - size - cap.left, cap.height)), f"key:{_KEY_NAMES.get(key, key.lower())}"
+            )

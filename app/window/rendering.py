@@ -1,0 +1,50 @@
+"""Gymnasium's three render modes, drawn by the window's and the terminal's own painters."""
+
+import io
+from typing import Any
+
+import pygame
+from rich.console import Console
+
+from wiresnake.game.state import Frame
+from wiresnake.game.world import World
+from wiresnake.screens.views import Arena, Panel, View
+from wiresnake.terminal.arena import draw_boards
+from wiresnake.window.canvas import Canvas
+from wiresnake.window.painter import paint
+
+_SIZE = 960, 540
+
+
+class Renderer:
+    def __init__(self, mode: str, fps: int) -> None:
+        self._mode, self._fps = mode, fps
+        self._clock = pygame.Clock()
+        self._window = None
+        if mode == "human":
+            pygame.display.init()
+            self._window = pygame.Window("wiresnake", _SIZE, resizable=True)
+
+    def render(self, world: World, frame: Frame) -> Any:
+        arena = Arena(world, (frame,), (Panel("agent", frame.snakes[0], None, ""),), 1.0, (), True, False)
+        if self._mode == "ansi":
+            text, width = io.StringIO(), 2 * world.width + 44
+            Console(file=text, width=width).print(draw_boards(arena, width, world.height + 2))
+            return text.getvalue()
+        view = View("DrugSnake-v0", arena, (), world.name)
+        if self._mode == "rgb_array":
+            surface = pygame.Surface(_SIZE)
+            paint(Canvas(surface), view)
+            return pygame.surfarray.array3d(surface).transpose(1, 0, 2).copy()
+        if self._window and any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
+            self.close()  # The games go on unseen.
+        if self._window:
+            paint(Canvas(self._window.get_surface()), view)
+            self._window.flip()
+            self._clock.tick(self._fps)
+        return None
+
+    def close(self) -> None:
+        if self._window:
+            self._window.destroy()
+            self._window = None

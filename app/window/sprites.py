@@ -1,0 +1,87 @@
+"""Small pictures, drawn large and scaled down so that their edges are smooth."""
+
+from functools import lru_cache
+
+import pygame
+from pygame import Surface
+
+from wiresnake.game.state import DIRECTIONS
+from wiresnake.game.world import HEALTHY
+from wiresnake.palette import BACKGROUND, EDGE, SQUARES, TONES
+
+_SIDE = 400
+
+
+def _blank(colour: str) -> Surface:
+    image = Surface((_SIDE, _SIDE), pygame.SRCALPHA)
+    image.fill((*pygame.Color(colour)[:3], 0))  # So that scaling does not darken the edges.
+    return image
+
+
+def _scaled(image: Surface, size: int) -> Surface:
+    return pygame.transform.smoothscale(image, (max(size, 1), max(size, 1)))
+
+
+@lru_cache(maxsize=2)
+def _large_seed(kind: int) -> Surface:
+    if kind == HEALTHY:
+        image = _blank(TONES["red"])
+        pygame.draw.circle(image, TONES["red"], (200, 228), 135)
+        pygame.draw.circle(image, "#ffb3b0", (148, 184), 26)
+        pygame.draw.line(image, "#9a6a45", (200, 112), (190, 52), 18)
+        leaf = Surface((130, 62), pygame.SRCALPHA)
+        pygame.draw.ellipse(leaf, "#63d471", leaf.get_rect())
+        image.blit(pygame.transform.rotate(leaf, 28), (190, 8))
+        return image
+    image = _blank(TONES["blue"])
+    pygame.draw.rect(image, TONES["blue"], (25, 122, 350, 156), border_radius=78)
+    pygame.draw.rect(image, "#e3f0ff", (200, 122, 175, 156), border_top_right_radius=78, border_bottom_right_radius=78)
+    pygame.draw.rect(image, "#a9d1ff", (78, 148, 100, 22), border_radius=11)
+    turned = pygame.transform.rotate(image, 45)
+    return turned.subsurface(image.get_rect(center=turned.get_rect().center))
+
+
+@lru_cache(maxsize=64)
+def seed(kind: int, size: int) -> Surface:
+    """The red seed is round with a leaf and the blue one a capsule, so that shape tells them apart as well."""
+    return _scaled(_large_seed(kind), size)
+
+
+@lru_cache(maxsize=64)
+def disc(colour: str, size: int) -> Surface:
+    image = _blank(colour)
+    pygame.draw.circle(image, colour, (200, 200), 200)
+    return _scaled(image, size)
+
+
+@lru_cache(maxsize=64)
+def head(colour: str, size: int, heading: str, dead: bool) -> Surface:
+    image = _blank(colour)
+    pygame.draw.circle(image, colour, (200, 200), 200)
+    for x in (112, 288):
+        pygame.draw.circle(image, "#ffffff", (x, 150), 68)
+        if dead:
+            for lean in (-36, 36):
+                pygame.draw.line(image, BACKGROUND, (x - lean, 114), (x + lean, 186), 26)
+        else:
+            pygame.draw.circle(image, BACKGROUND, (x, 130), 38)
+    return _scaled(pygame.transform.rotate(image, -90 * DIRECTIONS.index(heading)), size)
+
+
+@lru_cache(maxsize=16)
+def forbidden(size: int) -> Surface:
+    image = _blank(TONES["warning"])
+    pygame.draw.circle(image, TONES["warning"], (200, 200), 198, 34)
+    pygame.draw.line(image, TONES["warning"], (72, 72), (328, 328), 48)
+    return _scaled(image, size)
+
+
+@lru_cache(maxsize=3)
+def ground(width: int, height: int, cell: int, rim: int) -> Surface:
+    image = Surface((width * cell + 2 * rim, height * cell + 2 * rim))
+    image.fill(BACKGROUND)
+    pygame.draw.rect(image, EDGE, image.get_rect(), border_radius=2 * rim)
+    for x in range(width):
+        for y in range(height):
+            image.fill(SQUARES[(x + y) % 2], (rim + x * cell, rim + y * cell, cell, cell))
+    return image
