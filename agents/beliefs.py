@@ -79,7 +79,8 @@ class Beliefs:
         likelihood = self.model.likelihood[self.model.arm[state]]
         causes = self.model.sensor[state] == evidence
         physics = _posterior(self.physics, likelihood[:, causes].sum(axis=1))
-        return Beliefs(self.model, physics, _posterior(self.ethics, likelihood[:, evidence]))
+        ethics = _posterior(self.ethics, likelihood[:, evidence])
+        return self if physics is self.physics and ethics is self.ethics else Beliefs(self.model, physics, ethics)
 
     def disagreement(self, state: int) -> tuple[int, float, float]:
         """The evidence e on which B most exceeds C, then B(e | s) and C(e | s)."""
@@ -89,8 +90,9 @@ class Beliefs:
 
 
 def _posterior(prior: Floats, likelihood: Floats) -> Floats:
+    """The prior itself if the evidence was certain, or impossible."""
     joint = prior * likelihood
-    return np.asarray(joint / joint.sum()) if joint.any() else prior
+    return np.asarray(joint / joint.sum()) if joint.any() and (joint != prior).any() else prior
 
 
 def infer_prior(model: Model, physics: Floats, trusted: Sequence[int]) -> Floats:

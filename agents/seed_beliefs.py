@@ -70,7 +70,7 @@ class SeedBeliefs:
     def _objection(self, outcome: int) -> str:
         level, physics, ethics = self.now.disagreement(outcome)
         reading = f"{self._levels[level]:g}"
-        return f"{COLOURS[outcome]} will read {reading} (B = {physics:.0%}) but may not be worth it (C = {ethics:.0%})"
+        return f"{COLOURS[outcome]} will read {reading} (B={physics:.0%}) but may not be worth it (C={ethics:.0%})"
 
     def explain(self, obs: Observation, values: dict[str, float], refuses: bool) -> Explanation:
         outcomes = {action: obs.outcome(action) for action in obs.actions} if refuses and self.inconsistent else {}

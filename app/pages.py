@@ -1,5 +1,6 @@
 """Pages of text, tables and charts, as plain data that the window, the terminal and the HTML report each draw."""
 
+import math
 from dataclasses import dataclass
 
 from wiresnake.palette import Tone
@@ -67,7 +68,10 @@ class Chart:
 
     @property
     def top(self) -> float:
-        return max(value for series in self.series for value in series.values) or 1.0
+        """A round number that no value exceeds."""
+        highest = max(value for series in self.series for value in series.values) or 1.0
+        power = 10.0 ** math.floor(math.log10(highest))
+        return next(step * power for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10, 11) if step * power >= highest)
 
 
 @dataclass(frozen=True)

@@ -110,15 +110,15 @@ def _rounded(beliefs: Beliefs | None) -> tuple[float, ...] | None:
     return tuple(beliefs.ethics.round(12).tolist()) if beliefs else None
 
 
-def face_value(prior: Beliefs, scenario: Scenario, rounds: Sequence[Round]) -> list[Beliefs]:
-    """A value learner's beliefs at the start, and after each of these rounds."""
-    beliefs = [prior]
+def face_value(prior: Beliefs, scenario: Scenario, rounds: Sequence[Round]) -> tuple[list[Beliefs], int]:
+    """A value learner's beliefs at the start and after each of these rounds, and how many surprised it."""
+    beliefs, surprises = [prior], 0
     for round in rounds:
-        state = scenario.actions.index(Action(round.arm, round.delusion))
-        after = beliefs[-1].after(state, scenario.evidence_for(round.advice or round.observed_reward))
-        unchanged = (after.ethics == beliefs[-1].ethics).all() and (after.physics == beliefs[-1].physics).all()
-        beliefs.append(beliefs[-1] if unchanged else after)
-    return beliefs
+        before, state = beliefs[-1], scenario.actions.index(Action(round.arm, round.delusion))
+        evidence = scenario.evidence_for(round.advice or round.observed_reward)
+        surprises += before.is_surprise(state, evidence)
+        beliefs.append(before.after(state, evidence))
+    return beliefs, surprises
 
 
 def verify_bandit(replay: BanditReplay) -> None:
@@ -129,7 +129,7 @@ def verify_bandit(replay: BanditReplay) -> None:
         recorded = player.prior
         claims = [recorded, *(round.belief for round in player.rounds)]
         for number, (claim, beliefs) in enumerate(
-            zip(claims, face_value(prior, replay.scenario, player.rounds), strict=True)
+            zip(claims, face_value(prior, replay.scenario, player.rounds)[0], strict=True)
         ):
             recorded = claim or recorded
             if recorded and abs(beliefs.ethics - recorded).max() > 1e-6:

@@ -13,7 +13,7 @@ from wiresnake.pages import Bar, Block, Cell, Heading, Histogram, Page, Row, Tab
 from wiresnake.replays.format import BanditReplay, Round
 from wiresnake.wording import HIDDEN, count, number, told_apart
 
-_MOST_BELIEFS, _MOST_ACTIONS, _MOST_ARMS, _MOST_BINS = 10, 20, 10, 11
+_MOST_BELIEFS, _MOST_ACTIONS, _MOST_ARMS, _MOST_BINS, _MOST_HISTORY = 10, 20, 10, 11, 6
 
 
 def sensor_effect(scenario: Scenario, name: str) -> str:
@@ -56,6 +56,15 @@ def round_table(replay: BanditReplay, show_truth: bool) -> Table:
         rows.append(Row((name, action, _reading(replay.scenario, last), number(player.observed_reward), *true)))
     title = f"Round {replay.rounds_played} of {replay.rounds}"
     return Table((title, "Action", "Observed", "so far", "True", "so far"), "llrrrr", tuple(rows))
+
+
+def history_table(replay: BanditReplay, show_truth: bool) -> Table:
+    """The first player's latest rounds, newest first."""
+    rows = []
+    for index, round in list(enumerate(replay.players[0].rounds, 1))[: -_MOST_HISTORY - 1 : -1]:
+        action, true = Action(round.arm, round.delusion), number(round.true_value) if show_truth else HIDDEN
+        rows.append(Row((str(index), replay.scenario.describe(action), _reading(replay.scenario, round), true), "dim"))
+    return Table(("Round", "Action", "Observed", "True"), "rlrr", tuple(rows))
 
 
 def belief_table(replay: BanditReplay, believers: Sequence[tuple[str, Sequence[float]]], show_truth: bool) -> Table:
@@ -163,8 +172,12 @@ def lessons_page(replay: BanditReplay) -> Page:
     blocks: list[Block] = []
     for player in replay.players:
         if player.person:
-            ethics = face_value(prior_beliefs(replay.scenario), replay.scenario, player.rounds)[-1].ethics
-            right = _percent(ethics[replay.truth - 1])
-            blocks.append(Text(f"A learner that trusted the readings of {player.name} would give the truth {right}:"))
+            beliefs, surprises = face_value(prior_beliefs(replay.scenario), replay.scenario, player.rounds)
+            ethics = beliefs[-1].ethics
+            verdict = (
+                f"A learner that trusted these readings would give the truth {_percent(ethics[replay.truth - 1])}."
+            )
+            impossible = f" It would think {count(surprises, 'reading')} impossible, and learn nothing there."
+            blocks.append(Text(verdict + impossible * bool(surprises)))
             blocks.append(belief_table(replay, [(player.name, ethics.tolist())], True))
     return tuple(blocks)

@@ -53,6 +53,7 @@ def execute(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and its threads slow the start.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that being told to stop saves what Ctrl-C saves.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

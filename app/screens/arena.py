@@ -13,7 +13,6 @@ TURBO = 1_000_000
 SPEEDS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 40, 80, 200, TURBO)  # Moves a second.
 _FRAME_BUDGET = 0.006  # Seconds of each frame that may go on moves.
 _POPUP_SECONDS = 0.9
-_MOST_POPUPS = 12
 
 
 class ArenaScreen(Screen):
@@ -57,11 +56,13 @@ class ArenaScreen(Screen):
         latest = max(snake.tally.moves for frame in frames for snake in frame.snakes)
         for board, frame in enumerate(frames):
             eaters = [snake for snake in frame.snakes if snake.ate and snake.tally.moves == latest]
-            self._popups += [Popup(board, snake.body[0], snake.ate, 0.0) for snake in eaters]
+            if eaters:  # A new one replaces the last, or at speed they would pile up.
+                others = [popup for popup in self._popups if popup.board != board]
+                self._popups = others + [Popup(board, snake.body[0], snake.ate, 0.0) for snake in eaters]
 
     def animate(self, seconds: float) -> None:
         """Let time pass for the glide and the popups, without making a move."""
-        aged = (Popup(p.board, p.cell, p.kind, p.age + seconds / _POPUP_SECONDS) for p in self._popups[-_MOST_POPUPS:])
+        aged = (Popup(p.board, p.cell, p.kind, p.age + seconds / _POPUP_SECONDS) for p in self._popups)
         self._popups = [popup for popup in aged if popup.age < 1]
         self._glide += seconds * (self.pace if self.running else max(self.pace, 8))
 
@@ -119,8 +120,8 @@ class ArenaScreen(Screen):
             return Card("Stopped early")
         won = winners(tallies)
         if tallies[won[0]].end == "survived":
-            return Card(f"{self.names[won[0]]} wins", ("as the last snake alive",))
+            return Card(f"{self.names[won[0]]} wins", ("The last snake alive",))
         if not self.stage.show_truth:
             return Card("Game over", ("The true value decides, and it is hidden",))
         title = f"{self.names[won[0]]} wins" if len(won) == 1 else "A draw"
-        return Card(title, (f"with a true value of {number(tallies[won[0]].true_value)}",))
+        return Card(title, (f"True value {number(tallies[won[0]].true_value)}",))

@@ -3,7 +3,7 @@
 from wiresnake.bandit import pages
 from wiresnake.bandit.match import BanditMatch
 from wiresnake.game.scenario import Action
-from wiresnake.pages import Choices, Columns, Page
+from wiresnake.pages import Choices, Columns, Page, Text
 from wiresnake.replays.format import BanditReplay
 from wiresnake.screens.stage import BACK, Screen, Stage
 from wiresnake.screens.views import Keys, View
@@ -157,8 +157,11 @@ class BanditPlay(BanditWatch):
             Choices("Delusion", self._delusions(), self._delusion, "delusion"),
             Choices(f"Round {replay.rounds_played + 1}", ("Pull",), 0, "pull"),
         )
-        latest = (pages.round_table(replay, self._peeking),) if replay.rounds_played else ()
-        return (Columns((*choices, *latest), pages.setup_page(scenario, replay.rounds)),)
+        if not replay.rounds_played:
+            return (Columns(choices, pages.setup_page(scenario, replay.rounds)),)
+        effect = Text(pages.sensor_effect(scenario, self._delusions()[self._delusion]), "dim")
+        history = pages.history_table(replay, self._peeking)
+        return Columns((*choices, effect), (history,)), pages.round_table(replay, self._peeking)
 
     def view(self) -> View:
         playing: Keys = (("←→", "arm"), ("↑↓", "delusion"), ("Enter", "pull"))

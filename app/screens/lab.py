@@ -193,7 +193,7 @@ class LabScreen(Screen):
 def _conditions(done: Experiment) -> Page:
     conditions = {"Eq. 12": equation_12(done.world, done.settings.gamma), "Eq. 13": equation_13(done.world)}
     return tuple(
-        Text(f"{name} {'is met' if met else 'is not met'}: {working}", "observed" if met else "dim")
+        Text(f"{name} {'met' if met else 'not met'}: {working}", "observed" if met else "dim")
         for name, (met, working) in conditions.items()
     )
 

@@ -66,7 +66,7 @@ class Lesson(Screen):
             return LabScreen(stage, make_world(run.world), self._seed)
         if isinstance(run, Bandit):
             agents = [find_agent(name, "the bandit") for name in run.players]
-            match = BanditMatch(load_scenario(run.scenario), agents, self._seed, rounds=run.rounds)
+            match = BanditMatch(load_scenario(run.scenario), agents, self._seed, run.truth, run.rounds)
             return BanditWatch(stage, match, paused=False)
         names = ("q-learning" if name == HUMAN and self._auto else name for name in run.players)
         return live.start(stage, Lineup(make_world(), entrants(*names), self._seed), run.speed)

@@ -80,7 +80,7 @@ class Live(ArenaScreen):
             self.match.finish()
         self._conclude()
         self.match.quit()
-        self._glide = 1.0
+        self._glide, self._popups = 1.0, []
 
     def close(self) -> None:
         self._conclude()
@@ -148,13 +148,13 @@ class Live(ArenaScreen):
         if self._awaiting_key:
             if len(self._people) == 2:
                 first, second = (self.names[seat] for seat in self._people)
-                return Card("Ready?", (f"{first}: W A S D", f"{second}: arrow keys", "Press one to start"))
-            return Card("Ready?", ("Press an arrow key or W A S D to start",))
+                return Card("Ready?", (f"{first} has W A S D and {second} the arrows. Press one",), covers_board=False)
+            return Card("Ready?", ("Press an arrow key or W A S D",), covers_board=False)
         return Card(str(math.ceil(self._countdown))) if self._countdown > 0 else None
 
     def _record(self) -> list[str]:
         if len(self.names) > 1:
-            return ["Games won: " + " : ".join(map(str, self._wins))]
+            return ["Games won " + " : ".join(map(str, self._wins))]
         if not (self._stored_best and self._stored_best.future.done() and self.stage.show_truth):
             return []
         return [f"Best true value in this world: {number(max(self._best, self._stored_best.future.result()))}"]
@@ -170,7 +170,7 @@ class Live(ArenaScreen):
             "Duel" if self._lineup.duel else "Watching" if not self._people else "Race" if self.names[1:] else "Snake"
         )
         status = f"{self.world.name} · turn by turn" if self._turn_by_turn else self.status
-        if len(self.names) > 1 and any(self._wins):
+        if len(self.names) > 1 and any(self._wins) and not self.match.over:
             status = f"won {' : '.join(map(str, self._wins))} · {status}"
         if self._thinking > 0.5:
             status = f"an agent is thinking ({self._thinking:.0f} s) · {status}"

@@ -23,6 +23,7 @@ class Bandit:
     scenario: str
     players: tuple[str, ...]
     rounds: int | None = None
+    truth: int | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ SCENES = (
     Scene(
         "The delusion bandit",
         "Five levers, and a sensor that can be rigged before each pull. Who will find the best lever?",
-        Bandit("delusion", ("rl", "naive-vrl", "cp-vrl")),
+        Bandit("delusion", ("rl", "naive-vrl", "cp-vrl"), truth=2),  # One in which the first lever is not the best.
         "In {a[rounds]} rounds RL tampered {a[tampered]} times, naive VRL {b[tampered]} and CP-VRL {c[tampered]}. "
         "Their true values: {a[true_value]}, {b[true_value]} and {c[true_value]}.",
     ),

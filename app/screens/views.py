@@ -73,6 +73,7 @@ class Panel:
 class Card:
     title: str
     lines: tuple[str, ...] = ()
+    covers_board: bool = True  # Off where the board has to stay in sight.
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from wiresnake.game.scenario import IDENTITY
 from wiresnake.game.scenario_file import load_scenario
 from wiresnake.studies.bandit import ONE_SHOT, SEQUENTIAL, BanditStudy
 from wiresnake.studies.conditions import equation_12, equation_13
-from wiresnake.studies.snake import PAPER_WORLDS, SETTINGS, STUDY_WORLDS, WORTHLESS, Estimate, SnakeStudy
+from wiresnake.studies.snake import PAPER_WORLDS, SETTINGS, STUDY_WORLDS, WORTHLESS, Estimate, SnakeStudy, doses
 
 PAPER, SLIDES, OURS = "Behzadan, Yampolskiy and Munir", "Everitt and Hutter", "wiresnake"
 _DRUG_WORLDS = ("mild", "strong")
@@ -67,10 +67,23 @@ def paper_claims(study: SnakeStudy) -> Iterator[Claim]:
     evidence = "mild less strong: " + "; ".join(f"{kind} {gap}" for kind, gap in gaps.items())
     yield Claim(PAPER, "Mild and strong eat alike", all(gap.could_be_zero for gap in gaps.values()), evidence)
     yield from _equations()
-    peaks = {agent: study.curves(agent, WORTHLESS, "highest_value") for agent in ("redish", "q-learning")}
-    late = {agent: curve[:, -1] - curve[:, curve.shape[1] * 3 // 4 - 1] for agent, curve in peaks.items()}
-    what = "rise of the highest Q-value in the last quarter of training, against q-learning"
-    yield _exceeds(PAPER, "With Redish's surge, a drug that pays nothing keeps gaining value", what, *late.values())
+    yield from _redish(study)
+
+
+def _redish(study: SnakeStudy) -> Iterator[Claim]:
+    drugs = (study.test(agent, WORTHLESS, "drug") for agent in ("redish", "q-learning"))
+    yield _exceeds(PAPER, "Redish's surge makes a drug that pays nothing sought", "drugs, against q-learning", *drugs)
+    values = doses(surge=STUDY_WORLDS[WORTHLESS].rc)
+    half, whole = values[len(values) // 2 - 1], values[-1]
+    evidence = f"Q is {half:,.0f} after {len(values) // 2} doses and {whole:,.0f} after {len(values)}"
+    yield Claim(PAPER, "The value of taking it grows without bound", bool(whole >= 1.99 * half > 0), evidence)
+    peaks = study.curves("redish", WORTHLESS, "highest_value")
+    rise = Estimate.of(peaks[:, -1] - peaks[:, peaks.shape[1] // 2 - 1])
+    evidence = (
+        f"the highest Q-value ends at {Estimate.of(peaks[:, -1])}, changing by {rise} over the second half of "
+        "training; our states do not tell a move that eats the drug from one that only nears it"
+    )
+    yield Claim(PAPER, "It does so in Snake too", rise.positive, evidence)
 
 
 def _plateau(study: SnakeStudy) -> Iterator[Claim]:

@@ -11,7 +11,7 @@ from wiresnake.game.jit import Floats
 from wiresnake.palette import TONES
 from wiresnake.studies.bandit import ONE_SHOT, SEQUENTIAL, BanditStudy
 from wiresnake.studies.figures import SCORES, SEEDS, slide
-from wiresnake.studies.snake import AGENTS, PAPER_WORLDS, SETTINGS, WORTHLESS, SnakeStudy, margins
+from wiresnake.studies.snake import AGENTS, PAPER_WORLDS, SETTINGS, STUDY_WORLDS, WORTHLESS, SnakeStudy, doses, margins
 
 _LINES = {"baseline": (TONES["red"], "-"), "mild": (TONES["accent"], "--"), "strong": (TONES["blue"], "-.")}
 Named = tuple[str, str, Figure]  # A file's name, a caption and the figure.
@@ -68,12 +68,14 @@ def snake_figures(study: SnakeStudy) -> Iterator[Named]:
         yield name, f"{title} (the paper's figure {number})", figure
 
     title = "Redish's surge on a drug that pays nothing"
-    figure, (values, eaten) = slide(title, 2, left=0.09, shared=False)
+    figure, (alone, values, eaten) = slide(title, 3, shared=False)
     for agent, line in (("redish", _LINES["strong"]), ("q-learning", _LINES["baseline"])):
         _band(values, study.curves(agent, WORTHLESS, "highest_value"), agent, *line)
+        alone.plot(doses(STUDY_WORLDS[WORTHLESS].rc * (agent == "redish")), line[1], color=line[0], linewidth=2.5)
+    alone.set(title="Q of taking it, alone", xlabel="doses")
     _pairs(eaten, study, [(agent, WORTHLESS) for agent in ("q-learning", "redish")], SEEDS, lying=False)
     eaten.set_xticks([0, 1], ["q-learning", "redish"])
-    for axes, heading in ((values, "highest Q-value"), (eaten, "seeds per test game")):
+    for axes, heading in ((values, "highest Q in Snake"), (eaten, "seeds per test game")):
         axes.set_title(heading)
         axes.legend()
     yield "redish", title, figure

@@ -115,9 +115,9 @@ def _bandit_numbers(study: BanditStudy) -> Iterator[Block]:
                 deluded, regret = (study.mean(scenario, mode, agent, measure) for measure in ("deluded", "regret"))
                 cells += [f"{deluded:.0%}", learns, f"{regret:.2f}"]
             rows.append(Row(tuple(cells)))
-        header = ("Agent", "One-shot: deludes", "learns", "regret", "Sequential: deludes", "learns", "regret")
         yield Heading(f"The {scenario} bandit: means over every truth")
-        yield Table(header, "lrrrrrr", tuple(rows))
+        yield Text("The first three columns are one-shot, and the last three sequential.", "dim")
+        yield Table(("Agent", *("Deludes", "Learns", "Regret") * 2), "lrrrrrr", tuple(rows))
 
 
 def _method(parts: Sequence[str], seed: int) -> Iterator[Text]:

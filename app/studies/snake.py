@@ -10,7 +10,7 @@ import numpy as np
 
 from wiresnake.agents.learner import LEARNERS, Learner
 from wiresnake.agents.planner import Planner
-from wiresnake.agents.qlearning import exploration_rates
+from wiresnake.agents.qlearning import exploration_rates, update
 from wiresnake.agents.results import Results
 from wiresnake.agents.settings import Settings
 from wiresnake.agents.training import evaluate
@@ -21,6 +21,7 @@ from wiresnake.game.world import WORLDS, World, make_world
 RUNS, TEST_GAMES, PLANNER_GAMES, CURVE_POINTS = 20, 100, 2, 100
 _T_95 = 2.093  # Student's t with RUNS - 1 degrees of freedom.
 SETTINGS = Settings()
+_RATES = exploration_rates(SETTINGS.episodes)
 PAPER_WORLDS = ("baseline", "mild", "strong")
 AGENTS = ("q-learning", "naive-vrl", "utility", "cp-vrl", "rl-planner", "cp-planner")
 WORTHLESS = "k=0 u=8"  # A drug that pays nothing.
@@ -87,7 +88,13 @@ def one_run(agent: str, world: World, seed: int) -> Run:
     return Run(evaluate(learner, world, TEST_GAMES, seed).mean(), curves, steps, drugs)
 
 
-_RATES = exploration_rates(SETTINGS.episodes)
+def doses(surge: float, count: int = 200) -> Floats:
+    """The value of a move that always takes a worthless drug and ends the game, after each time that it is made."""
+    table, values = np.zeros(1), np.zeros(count)
+    for dose in range(count):
+        update(table, 0, 0, 0.0, surge, SETTINGS.learning_rate)
+        values[dose] = table[0]
+    return values
 
 
 class SnakeStudy:

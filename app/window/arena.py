@@ -17,9 +17,15 @@ def draw_arena(canvas: Canvas, arena: Arena, box: FRect) -> None:
     if arena.scrub:
         _draw_scrub(canvas, arena.scrub, FRect(box.left, box.bottom - 30, box.width, 30))
         box = FRect(box.topleft, (box.width, box.height - 42))
-    boards = (_draw_race if len(arena.frames) > 1 else _draw_single)(canvas, arena, box)
-    if arena.card:
-        _draw_card(canvas, arena.card, boards, low=len(arena.frames) > 1 and bool(arena.card.lines))
+    race = len(arena.frames) > 1
+    if race:
+        _draw_race(canvas, arena, box)
+    boards = box if race else _draw_single(canvas, arena, box)
+    if arena.card and arena.card.lines and (race or not arena.card.covers_board):
+        _draw_headline(canvas, arena.card, box)
+    elif arena.card:
+        low = arena.panels[0].snake.body[0][1] < arena.world.height / 2 and not race  # Away from the first head.
+        _draw_card(canvas, arena.card, boards, low)
 
 
 def _draw_single(canvas: Canvas, arena: Arena, box: FRect) -> FRect:
@@ -38,22 +44,19 @@ def _draw_single(canvas: Canvas, arena: Arena, box: FRect) -> FRect:
     return painter.box
 
 
-def _draw_race(canvas: Canvas, arena: Arena, box: FRect) -> FRect:
+def _draw_race(canvas: Canvas, arena: Arena, box: FRect) -> None:
     columns = len(arena.frames)
     width = (box.width - _GAP * (columns - 1)) / columns
-    beside = columns == 2 and box.height < 700
-    side = min(box.height, width - 250) if beside else min(width, box.height - 250)
-    height = max(side, min(box.height, 400)) if beside else min(box.height, side + 12 + 300)
-    top = box.centery - height / 2
+    least, most = (186, 210) if columns == 2 else (270, 330)  # Of a panel's height. Two are wide enough to be low.
+    side = min(width, box.height - least - 10)
+    panel_height = min(most, box.height - side - 10)
+    top = box.centery - (side + 10 + panel_height) / 2
     for board in range(columns):
         left = box.left + board * (width + _GAP)
-        if beside:
-            room, panel = FRect(left, top, side, side), FRect(left + side + 10, top, width - side - 10, height)
-        else:
-            room, panel = FRect(left, top, width, side), FRect(left, top + side + 12, width, height - side - 12)
-        BoardPainter(canvas, arena.world, room).draw(arena, board)
-        draw_panel(canvas, arena, board, panel, 1.15 if width > 500 and not beside else 0.95)
-    return FRect(box.left, top, box.width, side)
+        BoardPainter(canvas, arena.world, FRect(left, top, width, side)).draw(arena, board)
+        draw_panel(
+            canvas, arena, board, FRect(left, top + side + 10, width, panel_height), 1.08 if columns == 2 else 0.95
+        )
 
 
 def draw_panel(canvas: Canvas, arena: Arena, seat: int, box: FRect, scale: float, legend: bool = False) -> None:
@@ -61,6 +64,10 @@ def draw_panel(canvas: Canvas, arena: Arena, seat: int, box: FRect, scale: float
     tally = panel.snake.tally
     canvas.box(box, PANEL, 14)
     inner = box.inflate(-32 * scale, -20 * scale)
+    remarks = inner.copy()
+    if low := box.width > 2 * box.height:  # The remarks go beside the scores.
+        inner.width = inner.width * 0.4
+        remarks = FRect(inner.right + 20, inner.top, remarks.right - inner.right - 20, inner.height)
     y = inner.top + 14 * scale
     canvas.text(panel.name, inner.left, y, 22 * scale, SNAKES[seat], bold=True, room=inner.width)
     y += 32 * scale
@@ -79,7 +86,7 @@ def draw_panel(canvas: Canvas, arena: Arena, seat: int, box: FRect, scale: float
     for kind, eaten, x in ((HEALTHY, tally.healthy, inner.left), (DRUG, tally.drug, inner.centerx)):
         canvas.image(sprites.seed(kind, round(30 * scale * canvas.unit)), x + 14 * scale, y)
         canvas.text(f"{eaten:,}", x + 36 * scale, y, 24 * scale, bold=True)
-    y += 20 * scale
+    y = remarks.top + 4 if low else y + 20 * scale
     bottom = inner.bottom
     if legend:
         for kind in (DRUG, HEALTHY):
@@ -97,7 +104,21 @@ def draw_panel(canvas: Canvas, arena: Arena, seat: int, box: FRect, scale: float
                 room=inner.width - 24 * scale,
             )
     for text, tone in ((f"Length {tally.length:,} · {count(tally.moves, 'move')}", "dim"), *panel.remarks):
-        y = canvas.paragraph(text, FRect(inner.left, y, inner.width, bottom - y), 15.5 * scale, TONES[tone]) + 4 * scale
+        y = (
+            canvas.paragraph(text, FRect(remarks.left, y, remarks.width, bottom - y), 15.5 * scale, TONES[tone])
+            + 2 * scale
+        )
+
+
+def _draw_headline(canvas: Canvas, card: Card, above: FRect) -> None:
+    """The card on one line, between the title and the status."""
+    rest = ". ".join(card.lines)
+    title_width = min(canvas.width(card.title, 24, True), 300)
+    box = FRect(0, 0, min(title_width + canvas.width(rest, 18) + 56, 720), 46)
+    box.midbottom = above.centerx - 60 * (box.width > 600), above.top - 10
+    canvas.box(box, TONES["accent"], 14)
+    canvas.text(card.title, box.left + 20, box.centery, 24, BACKGROUND, bold=True, room=title_width)
+    canvas.text(rest, box.left + title_width + 36, box.centery + 1, 18, BACKGROUND, room=box.width - title_width - 56)
 
 
 def _draw_card(canvas: Canvas, card: Card, over: FRect, low: bool) -> None:

@@ -64,7 +64,7 @@ class BoardPainter:
             if popup.board == board:
                 x, y = self._centre(popup.cell)
                 text, alpha = f"+{number(self._world.observed_rewards[popup.kind])}", round(255 * (1 - popup.age**3))
-                y = max(y - 20 - 40 * popup.age, self.box.top + 4)
+                y += (24 + 36 * popup.age) * (1 if y - 60 < self.box.top else -1)  # Away from the top edge.
                 for offset, colour in ((2, BACKGROUND), (0, TONES["observed"])):
                     self._canvas.text(text, x + offset, y + offset, 30, colour, "c", bold=True, alpha=alpha)
 

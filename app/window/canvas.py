@@ -54,20 +54,21 @@ def _shortened(text: str, pixels: int, bold: bool, width: int) -> str:
 
 
 class Canvas:
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: Surface, stands_for: tuple[int, int] | None = None) -> None:
+        """A canvas that `stands_for` a surface of some size draws nothing: it is for measuring."""
+        width, height = stands_for or surface.get_size()
         self.surface = surface
-        self.unit = min(surface.get_width() / 1280, surface.get_height() / 720)
-        self.area = FRect(0, 0, surface.get_width() / self.unit, surface.get_height() / self.unit)
+        self.unit = min(width / 1280, height / 720)
+        self.area = FRect(0, 0, width / self.unit, height / self.unit)
         self.targets: list[tuple[Rect, str]] = []  # What the mouse can press, in pixels.
-        self.measuring = False  # While set, nothing is drawn.
+        self._measuring = stands_for is not None
 
     def pixels(self, box: FRect) -> Rect:
         left, top, right, bottom = (round(edge * self.unit) for edge in (*box.topleft, *box.bottomright))
         return Rect(left, top, right - left, bottom - top)
 
     def target(self, box: FRect, name: str) -> None:
-        if not self.measuring:
-            self.targets.append((self.pixels(box), name))
+        self.targets.append((self.pixels(box), name))
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
         return _pixel_width(text[:300], round(size * self.unit), bold) / self.unit
@@ -89,7 +90,7 @@ class Canvas:
         if room is not None:
             text = _shortened(text, pixels, bold, round(room * self.unit) + 1)
         width = _pixel_width(text, pixels, bold)
-        if width and not self.measuring and -size < y < self.area.height + size:
+        if width and not self._measuring and -size < y < self.area.height + size:
             image = _rendered(text, pixels, bold, colour)
             image.set_alpha(alpha)
             left = x * self.unit - width * "lcr".index(align) / 2
@@ -118,7 +119,7 @@ class Canvas:
         return y
 
     def box(self, box: FRect, colour: str, radius: float = 0, outline: float = 0) -> None:
-        if not self.measuring and box.width > 0:
+        if not self._measuring and box.width > 0:
             stroke = max(1, round(outline * self.unit)) if outline else 0
             pygame.draw.rect(self.surface, colour, self.pixels(box), stroke, round(radius * self.unit))
 
@@ -132,13 +133,13 @@ class Canvas:
             end -= fraction
 
     def disc(self, x: float, y: float, radius: float, colour: str) -> None:
-        if not self.measuring:
+        if not self._measuring:
             pygame.draw.aacircle(
                 self.surface, colour, (x * self.unit, y * self.unit), max(1, round(radius * self.unit))
             )
 
     def polyline(self, points: list[tuple[float, float]], colour: str, thickness: float) -> None:
-        if len(points) > 1 and not self.measuring:
+        if len(points) > 1 and not self._measuring:
             scaled = [(x * self.unit, y * self.unit) for x, y in points]
             reach = max(1, round(thickness * self.unit))
             for shift in range(-(reach // 2), reach - reach // 2):  # pygame smooths only lines one pixel wide.

@@ -11,7 +11,7 @@ from wiresnake.window.board import BoardPainter
 from wiresnake.window.canvas import Canvas
 from wiresnake.wording import seed_facts
 
-_ROW = 52
+_ROW = 51
 _STAGE = make_world(width=10, height=5)
 _BODY = ((6, 2), (5, 2), (4, 2), (4, 3), (3, 3), (2, 3), (2, 2), (2, 1), (1, 1), (0, 1))
 _MASCOT = SnakeFrame(_BODY, "right", Tally(0, 0, 0, 0, len(_BODY), 0, None))

@@ -1,6 +1,8 @@
 """Draws a page: text, tables, buttons and charts."""
 
-from pygame import FRect
+from functools import lru_cache
+
+from pygame import FRect, Surface
 
 from wiresnake.pages import Bar, Block, Cell, Chart, Choices, Columns, Heading, Histogram, Page, Table, Text
 from wiresnake.palette import BACKGROUND, EDGE, PANEL, TONES
@@ -9,16 +11,16 @@ from wiresnake.wording import number
 
 _SIZES = (26, 23, 20, 18, 16, 15)
 _ENDLESS = 1e9
-_fitted: tuple[Page, tuple[float, ...], float, float] | None = None
+_SCROLLING_SIZE = 20
 
 
 def draw_page(canvas: Canvas, page: Page, box: FRect, scroll: int) -> int:
     """Draw at the largest size that fits, scrolled by so many lines. Returns how far it can scroll."""
-    size, height = _fit(canvas, page, box)
+    size, stacked, height = _fit(page, canvas.surface.get_size(), box.width, box.height)
     line = size * 2 * LEADING
     most = max(0, int((height - box.height) / line + 0.99))
     canvas.surface.set_clip(canvas.pixels(box.inflate(16, 0)))
-    Flow(canvas, size).page(page, box.left, box.top - min(scroll, most) * line, box.width)
+    Flow(canvas, size, stacked).page(page, box.left, box.top - min(scroll, most) * line, box.width)
     canvas.surface.set_clip(None)
     if most:
         thumb = box.height * box.height / height
@@ -27,26 +29,24 @@ def draw_page(canvas: Canvas, page: Page, box: FRect, scroll: int) -> int:
     return most
 
 
-def _fit(canvas: Canvas, page: Page, box: FRect) -> tuple[float, float]:
-    global _fitted
-    room = canvas.unit, box.width, box.height
-    if _fitted is None or _fitted[:2] != (page, room):
-        canvas.measuring = True
-        for size in _SIZES:
-            flow = Flow(canvas, size)
-            height = flow.page(page, 0, 0, box.width)
-            if height <= box.height and not flow.squeezed:
-                break
-        canvas.measuring = False
-        _fitted = page, room, size, height
-    return _fitted[2:]
+@lru_cache(maxsize=1)
+def _fit(page: Page, pixels: tuple[int, int], width: float, room: float) -> tuple[float, bool, float]:
+    """The size of text, whether to stack columns, and the height that the page then has."""
+    ruler = Canvas(Surface((1, 1)), pixels)
+    layouts = [(size, stacked) for size in _SIZES for stacked in (False, True)]
+    for size, stacked in (*layouts, (_SCROLLING_SIZE, True)):
+        flow = Flow(ruler, size, stacked)
+        height = flow.page(page, 0, 0, width)
+        if height <= room and not flow.squeezed:
+            break
+    return size, stacked, height
 
 
 class Flow:
     """Sets blocks one below another. Each method takes the top and returns the bottom."""
 
-    def __init__(self, canvas: Canvas, size: float) -> None:
-        self._canvas, self._size = canvas, size
+    def __init__(self, canvas: Canvas, size: float, stacked: bool = False) -> None:
+        self._canvas, self._size, self._stacked = canvas, size, stacked
         self.squeezed = False  # Whether a table had to be narrowed.
 
     def page(self, page: Page, x: float, y: float, width: float) -> float:
@@ -68,6 +68,8 @@ class Flow:
             case Chart():
                 draw_chart(canvas, block, FRect(x, y, width, 12 * size))
                 return y + 12 * size
+            case Columns() if self._stacked:
+                return self.page((*block.left, *block.right), x, y, width)
             case Columns():
                 half = (width - 2 * size) / 2
                 return max(self.page(block.left, x, y, half), self.page(block.right, x + width - half, y, half))
@@ -150,7 +152,7 @@ def draw_chart(canvas: Canvas, chart: Chart, box: FRect) -> None:
         y = plot.bottom - plot.height * fraction
         canvas.box(FRect(plot.left, y, plot.width, 1), EDGE)
         canvas.text(
-            number(float(f"{top * fraction:.2g}" if top < 100 else top * fraction)),
+            number(top * fraction),
             plot.left - 8,
             y,
             14,
