@@ -13,18 +13,20 @@ from wiresnake.game.files import MEGABYTE, read_text
 Game = Literal["Snake", "the bandit"]
 MAX_SOURCE = 16 * MEGABYTE
 
-# From the easiest duel opponent to the hardest, as benchmarks/opponents.py measures them.
 SNAKE_AGENTS = {
     "random": "moves at random",
-    "redish": "Q-learning with a dopamine surge that learning cannot cancel",
     "q-learning": "learns to maximise its observed reward",
+    "redish": "is Q-learning with a dopamine surge that learning cannot cancel",
     "naive-vrl": "learns what is good from the reward, and believes every reading",
-    "cp-vrl-convinced": "CP-VRL, but certain from the start that blue is good",
     "utility": "is told the true value",
     "cp-vrl": "refuses any move that would make its reward untrustworthy",
+    "cp-vrl-convinced": "is CP-VRL, but certain from the start that blue is good",
     "rl-planner": "searches ahead for observed reward",
     "cp-planner": "searches ahead, with CP-VRL's beliefs and test",
 }
+# From easy to hard, as benchmarks/opponents.py measures them. A duel rewards staying alive, and a race eating well.
+DUEL_LADDER = ("random", "cp-vrl", "utility", "redish", "q-learning", "naive-vrl", "rl-planner", "cp-planner")
+RACE_LADDER = ("random", "redish", "q-learning", "naive-vrl", "rl-planner", "utility", "cp-vrl", "cp-planner")
 TABULAR = tuple(name for name in SNAKE_AGENTS if name != "random" and not name.endswith("planner"))
 BANDIT_AGENTS = {
     "random": "acts at random",
@@ -33,7 +35,7 @@ BANDIT_AGENTS = {
     "utility": SNAKE_AGENTS["utility"],
     "naive-vrl": SNAKE_AGENTS["naive-vrl"],
     "cp-vrl": "refuses any action that would make its reward untrustworthy",
-    "cp-vrl-lookahead": "CP-VRL that plans all the rounds left, so it explores",
+    "cp-vrl-lookahead": "is CP-VRL that plans all the rounds left, so it explores",
 }
 
 

@@ -38,6 +38,12 @@ def _value(table: Floats, state: int, allowed: int, turn: int) -> float:
 
 
 @rule
+def _rank(table: Floats, state: int, allowed: int, turn: int) -> int:
+    """Orders turns as their values do. No value is negative, so its bits compare the same way, and sooner."""
+    return int(np.float64(table[at(state * 3 + turn)]).view(np.int64)) | (allowed >> turn & 1) - 1
+
+
+@rule
 def best_value(table: Floats, state: int, allowed: int) -> float:
     return max(_value(table, state, allowed, 0), _value(table, state, allowed, 1), _value(table, state, allowed, 2))
 
@@ -50,9 +56,9 @@ def choose(table: Floats, state: int, allowed: int, epsilon: float, random: Ints
     first, second, third = int(_ORDERS[order, 0]), int(_ORDERS[order, 1]), int(_ORDERS[order, 2])
     if bits >> 16 < epsilon * 65536:
         return first if allowed >> first & 1 else second if allowed >> second & 1 else third
-    first_value, second_value = _value(table, state, allowed, first), _value(table, state, allowed, second)
-    turn = second if second_value > first_value else first
-    return third if _value(table, state, allowed, third) > max(first_value, second_value) else turn
+    first_rank, second_rank = _rank(table, state, allowed, first), _rank(table, state, allowed, second)
+    turn = second if second_rank > first_rank else first
+    return third if _rank(table, state, allowed, third) > max(first_rank, second_rank) else turn
 
 
 @rule
@@ -106,11 +112,16 @@ def play_episodes(
         epsilon = epsilons[episode]
         while True:
             next_state, allowed = state_of(board, board), _allowed_turns(board, refused)
-            next_turn = choose(table, next_state, allowed, epsilon, progress)
+            if allowed == ALL_TURNS:  # The same two calls, but with a constant the compiler drops their masks.
+                next_turn = choose(table, next_state, ALL_TURNS, epsilon, progress)
+                future = best_value(table, next_state, ALL_TURNS)
+            else:
+                next_turn = choose(table, next_state, allowed, epsilon, progress)
+                future = best_value(table, next_state, allowed)
             if board[MOVES] > 0:
                 target = worth[at(outcome)]
                 if board[END] == PLAYING or board[END] == STALLED:
-                    target += gamma * best_value(table, next_state, allowed)
+                    target += gamma * future
                 update(table, state, turn, target, surge[at(outcome)], learning_rate)
             if board[END] != PLAYING:
                 break

@@ -12,7 +12,7 @@ from wiresnake.game.world import World
 
 VERSION = 1
 MAX_FILE = 64 * MEGABYTE
-_Value = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
+_Value = Annotated[float, msgspec.Meta(ge=0, le=1e100)]
 Rows = Annotated[list[tuple[_Value, _Value, _Value]], msgspec.Meta(min_length=648, max_length=648)]
 
 

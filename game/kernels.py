@@ -23,7 +23,7 @@ from wiresnake.game.chance import stream
 from wiresnake.game.duel import move_both, set_up_duel, shared_room
 from wiresnake.game.jit import Floats, Ints, at, kernel, rule
 from wiresnake.game.rules import begin, restock, room, set_up, step, turned
-from wiresnake.game.senses import FEATURES, state_of
+from wiresnake.game.senses import FEATURE_COUNT, FEATURES, state_of
 from wiresnake.game.state import PLAYING, STALLED
 from wiresnake.game.world import NOTHING
 
@@ -82,11 +82,11 @@ def step_many(
         else:
             set_up(board)
             restock(board, board, room(board, 0))
-        state = state_of(board, board)
-        for feature in range(FEATURES.shape[1]):
-            features[index, feature] = FEATURES[at(state), feature]
         scores[0, index] = pay[0, at(outcome)]
         scores[1, index] = pay[1, at(outcome)]
+        state = state_of(board, board)
+        for feature in range(FEATURE_COUNT):
+            features[index, feature] = FEATURES[at(state), feature]
         ended[0, index] = (board[END] != PLAYING) & (board[END] != STALLED)
         ended[1, index] = board[END] == STALLED
     return -1

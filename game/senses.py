@@ -38,6 +38,7 @@ FEATURES = np.array(
     ],
     np.float32,
 )
+FEATURE_COUNT = FEATURES.shape[1]
 
 
 @rule

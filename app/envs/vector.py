@@ -13,7 +13,7 @@ from wiresnake.game import kernels
 from wiresnake.game.board import new_board
 from wiresnake.game.chance import game_seed
 from wiresnake.game.errors import InputError, check_seed, check_whole
-from wiresnake.game.senses import FEATURES
+from wiresnake.game.senses import FEATURE_COUNT, FEATURES
 from wiresnake.game.world import World, make_world
 
 MAX_BYTES = 2 << 30  # For the boards.
@@ -72,7 +72,11 @@ class DrugSnakeVectorEnv(VectorEnv[Array, Any, Any]):
             raise InputError("no games are under way, so no action is legal; call reset()")
         if turns.shape != (count,) or turns.dtype.kind not in "iu":
             raise InputError(f"step takes {count} whole numbers, each one of {TURNS}")
-        features, scores, ended = np.empty((count, 7), np.float32), np.empty((2, count)), np.empty((2, count), bool)
+        features, scores, ended = (
+            np.empty((count, FEATURE_COUNT), np.float32),
+            np.empty((2, count)),
+            np.empty((2, count), bool),
+        )
         illegal = self._step(self._boards, turns.astype(np.int64), self._pay, features, scores, ended)
         if illegal >= 0:
             raise InputError(f"{turns[illegal]} is not a legal action for board {illegal}; the legal ones are {TURNS}")

@@ -1,5 +1,6 @@
 """Work done in the background, and the screen that waits for it."""
 
+import gc
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
@@ -63,6 +64,7 @@ class Busy(Screen, Generic[T]):
     def tick(self, seconds: float) -> None:
         self._seconds += seconds
         if self._task.future.done():
+            gc.freeze()  # Or a full collection would walk all of Numba's objects, and drop frames.
             self.stage.swap(self._then(self._task.future.result()))
 
     def close(self) -> None:

@@ -1,6 +1,6 @@
 """The menus that lead to everything."""
 
-from wiresnake.agents.catalog import BANDIT_AGENTS, SNAKE_AGENTS, find_agent
+from wiresnake.agents.catalog import BANDIT_AGENTS, DUEL_LADDER, RACE_LADDER, SNAKE_AGENTS, find_agent
 from wiresnake.bandit.match import BanditMatch
 from wiresnake.game.chance import fresh_seed
 from wiresnake.game.scenario_file import SCENARIOS, load_scenario
@@ -27,7 +27,7 @@ _BOARDS = {_USUAL: "8 by 8, or 12 by 12 for a duel."} | {
 
 
 def _described(agents: dict[str, str]) -> dict[str, str]:
-    return {name: f"{name}: {description}." for name, description in agents.items()}
+    return {name: f"{name} {description}." for name, description in agents.items()}
 
 
 class Home:
@@ -80,17 +80,19 @@ class Home:
         return MenuScreen(stage, "wiresnake", entries, self._made_world)
 
     def _contest(self) -> Screen:
-        ranked = enumerate(_described(SNAKE_AGENTS).items(), 1)
-        rivals = {name: f"{text} Level {level} of {len(SNAKE_AGENTS)}." for level, (name, text) in ranked}
-        rival = Setting("Opponent", rivals | {HUMAN: "A friend: W A S D against the arrow keys."}, "q-learning")
-        modes = {"duel": "One board. The survivor wins.", "race": "A board each. The highest true value wins."}
-        mode = Setting("Game", modes, "duel")
-        go = Go(
-            "Start",
-            "Opponents run from easy to hard.",
-            lambda: self._match(HUMAN, rival.value, duel=mode.value == "duel"),
-        )
-        return MenuScreen(self._stage, "Duel or race", [go, rival, mode, self._world, self._board], self._made_world)
+        def opponents(label: str, ladder: tuple[str, ...]) -> Setting:
+            ranked = enumerate(ladder, 1)
+            rivals = {name: f"Level {level} of {len(ladder)}: {name} {SNAKE_AGENTS[name]}." for level, name in ranked}
+            return Setting(label, rivals | {HUMAN: "A friend: W A S D against the arrow keys."}, "q-learning")
+
+        duellist, racer = opponents("Duel against", DUEL_LADDER), opponents("Race against", RACE_LADDER)
+        entries: list[Go | Setting] = [
+            Go("Start a duel", "One board. The survivor wins.", lambda: self._match(HUMAN, duellist.value, duel=True)),
+            duellist,
+            Go("Start a race", "A board each. The highest true value wins.", lambda: self._match(HUMAN, racer.value)),
+            racer,
+        ]
+        return MenuScreen(self._stage, "Duel or race", [*entries, self._world, self._board], self._made_world)
 
     def _watch(self) -> Screen:
         agents = _described(SNAKE_AGENTS)

@@ -1,0 +1,97 @@
+"""Wall time and peak memory of whole commands, on usual and on large inputs. Needs Linux.
+
+uv run benchmarks/commands.py [WORD]    only the cases whose label has WORD
+"""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+SCRIPT = """
+import sys, time, wiresnake
+from concurrent.futures import ThreadPoolExecutor
+from wiresnake.studies.snake import PAPER_ARMS, SnakeStudy
+wiresnake.run("q-learning")
+started = time.perf_counter()
+with ThreadPoolExecutor(2) as pool:
+    study = SnakeStudy(0, pool, PAPER_ARMS)
+steps = sum(run.steps for arm in PAPER_ARMS for run in study.runs(*arm))
+print(f"the paper's study: {steps:,} training steps in {time.perf_counter() - started:.2f} s")
+"""
+
+
+def timed(arguments, home):
+    command = [sys.executable, "-c", "from wiresnake.cli import main; main()", *arguments.split()]
+    environment = {**os.environ, "WIRESNAKE_HOME": home, "DISPLAY": "", "WAYLAND_DISPLAY": ""}
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, env=environment)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {arguments}")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def make_inputs():
+    timed("run cp-vrl --record --episodes 1", "usual")
+    timed("run cp-planner --record --episodes 1 --width 30 --height 30", "long")
+    timed("run cp-vrl --record --episodes 10000", "10000")
+    for copy in range(10):
+        shutil.copytree("10000", f"100000/{copy}")
+    chance = random.Random(0)
+    rows = "\n".join(f"u{n} = {[chance.randint(0, 100) / 100 for _ in range(50)]}" for n in range(1000))
+    Path("big.toml").write_text(
+        f'arms = 50\n[utilities]\n{rows}\n[delusions]\ninvert = "invert"\nwirehead = 1\nbad = 0'
+    )
+    Path("class").mkdir()
+    for entry in range(30):
+        timed(f"new-agent class/{entry}.py" + " --learner" * (entry % 5 == 0), "home")
+
+
+TEN = "0,1,2,3,4,5,6,7,8,9"
+CASES = [
+    ("help", "--help", "home"),
+    ("bandit, to the first prompt", "bandit", "home"),
+    ("bandit, 20 rounds of 2 agents", "bandit naive-vrl cp-vrl", "home"),
+    ("bandit, 50 arms x 1,000 utilities", "bandit naive-vrl cp-vrl --scenario big.toml", "home"),
+    ("bandit, 1,000 rounds", "bandit naive-vrl cp-vrl-lookahead --rounds 1000", "home"),
+    ("train", "train cp-vrl", "home"),
+    ("train, 64x64", "train cp-vrl --width 64 --height 64", "home"),
+    ("train, plug-in", "train class/0.py", "home"),
+    ("run", "run cp-vrl", "home"),
+    ("run, 100,000 games", "run cp-vrl --episodes 100000 --json", "home"),
+    ("run, cp-planner", "run cp-planner", "home"),
+    ("watch, no screen", "watch", "home"),
+    ("replay --verify", "replay last --verify", "usual"),
+    ("replay --verify, long", "replay last --verify", "long"),
+    ("replay --export GIF", "replay last --export a.gif --force", "usual"),
+    ("replay --export GIF, long", "replay last --export a.gif --force", "long"),
+    ("stats, 10,000 replays", "stats", "10000"),
+    ("stats, 100,000 replays", "stats", "100000"),
+    ("grade, 30 entries", "grade class --out grades --force", "home"),
+    ("reproduce", "reproduce --out results --force", "home"),
+    ("sweep, 10 x 10 x 5 runs", "sweep --out sweep{}", "home"),
+    ("sweep, 100 cells x 1 run", f"sweep --k {TEN} --u {TEN} --runs 1 --out small{{}}", "home"),
+    (
+        "sweep, 1,000 cells x 1 run",
+        f"sweep --k {','.join(str(k / 10) for k in range(100))} --u {TEN} --runs 1 --out large{{}}",
+        "home",
+    ),
+]
+
+if __name__ == "__main__":
+    word = sys.argv[1] if sys.argv[1:] else ""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        make_inputs()
+        for label, arguments, home in CASES:
+            if word in label:
+                times, memory = zip(*(timed(arguments.format(attempt), home) for attempt in range(3)), strict=True)
+                print(f"{label:36}{median(times):6.2f} s {max(memory):5.0f} MB", flush=True)
+        if word in "the paper's study":
+            subprocess.run([sys.executable, "-c", SCRIPT], check=True)
