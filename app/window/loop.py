@@ -1,5 +1,6 @@
 """The window: passes keys and the mouse to the stage, and paints it 60 times a second."""
 
+import os
 from dataclasses import replace
 
 import pygame
@@ -43,6 +44,8 @@ def has_display() -> bool:
 class Window:
     def __init__(self, stage: Stage) -> None:
         pygame.display.init()
+        if pygame.display.get_driver() == "x11":  # Its shared memory beats a copy through OpenGL, tenfold with no GPU.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         width, height = pygame.display.get_desktop_sizes()[0]
         scale = min(0.85 * width / 1280, 0.85 * height / 720)
         size = round(1280 * scale), round(720 * scale)
