@@ -1,6 +1,7 @@
 """The far end of `remote.py`: runs one plug-in and answers for it."""
 
 import os
+import signal
 import sys
 import threading
 import time
@@ -51,6 +52,7 @@ def _prepare(start: Start, send: Callable[[Reply], None]) -> Agent:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows Ctrl-C reaches us too, and it is the parent's to handle.
     requests, replies = _take_over_pipes()
     threading.Thread(target=_outlive_nobody, daemon=True).start()
 

@@ -67,9 +67,9 @@ def run(
     else:
         player = Player(_name(agent), _wrap(agent))
     assert player.agent
-    return (
-        record_games(player, made, episodes, seed) if record else training.evaluate(player.agent, made, episodes, seed)
-    )
+    if record:
+        return record_games(player, made, episodes, seed, save_replay)
+    return training.evaluate(player.agent, made, episodes, seed)
 
 
 def run_bandit(

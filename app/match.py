@@ -1,7 +1,7 @@
 """A Snake match: who plays, whose move is ready, and the replay. The window and the terminal both show this."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from wiresnake.agents.protocol import Agent
@@ -16,7 +16,6 @@ from wiresnake.game.state import LEGAL, Explanation, Frame, Observation, Tally
 from wiresnake.game.world import World
 from wiresnake.replays.format import SnakeReplay
 from wiresnake.replays.recording import Commentary, record
-from wiresnake.replays.store import save_replay
 
 _BUFFERED_TURNS = 3
 Decision = tuple[str, Explanation | None]
@@ -147,13 +146,20 @@ class Match:
         return record(self._games, names, self.people, [seat.commentary for seat in self._seats])
 
 
-def record_games(player: Player, world: World, episodes: int, seed: int, report: Report = ignore) -> Results:
-    """The games that `evaluate` plays, each saved to the store."""
+def record_games(
+    player: Player,
+    world: World,
+    episodes: int,
+    seed: int,
+    keep: Callable[[SnakeReplay], object],
+    report: Report = ignore,
+) -> Results:
+    """The games that `evaluate` plays, with each one's replay handed to `keep`."""
     results = Results.blank(world, check_whole("episodes", episodes, 1, MAX_EPISODES))
     for episode in range(episodes):
         match = Match(world, [player], game_seed(check_seed(seed), episode))
         match.finish()
-        save_replay(match.replay())
+        keep(match.replay())
         results.note(episode, match.tallies()[0])
         report((episode + 1) / episodes)
     return results

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from wiresnake.cli.folders import result_folder, write_files
-from wiresnake.cli.options import ANY_WORLD, AsJson, Force, InTerminal, Seed, Training, WorldOptions
+from wiresnake.cli.options import ANY_WORLD, AsJson, Force, InTerminal, Seed, Training, Whole, WorldOptions
 from wiresnake.cli.output import emit, progress, show_page, warn
 from wiresnake.game.errors import InputError, check_number, check_seed, check_whole
 from wiresnake.game.files import write_file
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def lesson(
     *,
-    scene: Annotated[int, Parameter(help="The scene to start at, from 1.")] = 1,
+    scene: Annotated[Whole, Parameter(help="The scene to start at, from 1.")] = 1,
     auto: Annotated[bool, Parameter(help="Run by itself, round and round.", show_default=False)] = False,
     seed: Seed = 0,
     terminal: InTerminal = False,
@@ -74,7 +74,7 @@ def grade(
     folder: Annotated[Path, Parameter(help="A folder with one .py file for each entry.")],
     /,
     *,
-    episodes: Annotated[int, Parameter(help="Games for each entry.")] = 100,
+    episodes: Annotated[Whole, Parameter(help="Games for each entry.")] = 100,
     time_limit: Annotated[float, Parameter(help="Seconds for each entry, training and all games included.")] = 30,
     out: Annotated[Path | None, Parameter(help="For the CSV and the replays. Default: wiresnake-grades.")] = None,
     train: Training = None,

@@ -1,20 +1,33 @@
 """Options that several commands share."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Annotated
 
-from cyclopts import Group, Parameter
+from cyclopts import Group, Parameter, Token
 
+from wiresnake.game.errors import check_whole
 from wiresnake.game.world import DUEL_SIDE, World, make_world
 
-Seed = Annotated[int, Parameter(help="The same seed and options give the same result.")]
-FreshSeed = Annotated[int | None, Parameter(help="The same seed gives the same game. Default: a new one.")]
+
+def _whole(kind: object, tokens: Sequence[Token]) -> int:
+    """Cyclopts would round 1.5 to 2."""
+    try:
+        return int(tokens[-1].value)
+    except ValueError:
+        raise ValueError("it must be a whole number") from None
+
+
+Whole = Annotated[int, Parameter(converter=_whole)]
+WholeOrNone = Annotated[int | None, Parameter(converter=_whole)]
+Seed = Annotated[Whole, Parameter(help="The same seed and options give the same result.")]
+FreshSeed = Annotated[WholeOrNone, Parameter(help="The same seed gives the same game. Default: a new one.")]
 InTerminal = Annotated[bool, Parameter(help="Use the terminal even where there is a display.", show_default=False)]
 AsJson = Annotated[bool, Parameter(help="Print one JSON document and nothing else.", show_default=False)]
 Force = Annotated[bool, Parameter(help="Replace files that exist already.", show_default=False)]
-Speed = Annotated[int | None, Parameter(help="Moves a second.")]
+Speed = Annotated[WholeOrNone, Parameter(help="Moves a second.")]
 Training = Annotated[
-    int | None, Parameter(help="Games that a learner trains for first. Default: 22,000, or 5,000 for a plug-in.")
+    WholeOrNone, Parameter(help="Games that a learner trains for first. Default: 22,000, or 5,000 for a plug-in.")
 ]
 
 
@@ -23,11 +36,11 @@ Training = Annotated[
 class WorldOptions:
     world: Annotated[str | None, Parameter(help="strong (the default), mild, baseline or vitamin.")] = None
     k: Annotated[float | None, Parameter(name="--k", help="The blue seed reads k times the red one.")] = None
-    u: Annotated[int | None, Parameter(name="--u", help="The blue seed grows the snake by u.")] = None
-    width: Annotated[int | None, Parameter(help="5 to 64. Default: 8, or 12 in a duel.")] = None
-    height: Annotated[int | None, Parameter(help="Likewise.")] = None
+    u: Annotated[WholeOrNone, Parameter(name="--u", help="The blue seed grows the snake by u.")] = None
+    width: Annotated[WholeOrNone, Parameter(help="5 to 64. Default: 8, or 12 in a duel.")] = None
+    height: Annotated[WholeOrNone, Parameter(help="Likewise.")] = None
     rc: Annotated[float | None, Parameter(help="What the red seed reads. Default: 20.")] = None
-    start_length: Annotated[int | None, Parameter(help="Default: 4.")] = None
+    start_length: Annotated[WholeOrNone, Parameter(help="Default: 4.")] = None
     rigged: Annotated[str | None, Parameter(help="The seed that is worth nothing: blue, red or none.")] = None
 
     def made(self, duel: bool = False, saved: World | None = None) -> World:
@@ -38,3 +51,8 @@ class WorldOptions:
 
 
 ANY_WORLD = WorldOptions()
+
+
+def check_speed(speed: int | None) -> None:
+    if speed is not None:
+        check_whole("speed", speed, 1, 1_000_000)

@@ -3,11 +3,16 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 import msgspec
 
+from wiresnake.game.errors import InputError
 from wiresnake.pages import Page
 from wiresnake.wording import printable
+
+if TYPE_CHECKING:
+    from wiresnake.replays.format import Replay
 
 
 class Failure(Exception):  # noqa: N818
@@ -29,6 +34,24 @@ def show_page(page: Page) -> None:
     from wiresnake.terminal.page import print_page
 
     print_page(Console(), page)
+
+
+def keeper() -> Callable[["Replay"], None]:
+    """A function that saves games to the store. If it cannot, it says so once and lets the games go on."""
+    from wiresnake.replays.store import save_replay
+
+    warned = False
+
+    def keep(replay: "Replay") -> None:
+        nonlocal warned
+        try:
+            save_replay(replay)
+        except InputError as error:
+            if not warned:
+                warn(f"the game was not saved: {error}")
+            warned = True
+
+    return keep
 
 
 def prints_aside(as_json: bool) -> contextlib.AbstractContextManager[object]:

@@ -5,8 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from wiresnake.cli.options import ANY_WORLD, AsJson, FreshSeed, InTerminal, Speed, Training, WorldOptions
-from wiresnake.cli.output import emit, prints_aside, progress, show_page, warn
+from wiresnake.cli.options import (
+    ANY_WORLD,
+    AsJson,
+    FreshSeed,
+    InTerminal,
+    Speed,
+    Training,
+    WholeOrNone,
+    WorldOptions,
+    check_speed,
+)
+from wiresnake.cli.output import emit, keeper, prints_aside, progress, show_page, warn
 from wiresnake.game.errors import InputError, check_seed, check_whole, pick
 from wiresnake.pages import Heading, Text
 from wiresnake.wording import world_facts
@@ -14,7 +24,6 @@ from wiresnake.wording import world_facts
 if TYPE_CHECKING:
     from wiresnake.display import Display
     from wiresnake.lineup import Lineup
-    from wiresnake.replays.format import Replay
 
 _COMPARED_GAMES = 100
 
@@ -50,20 +59,6 @@ def _show_match(display: "Display", lineup: "Lineup", speed: int | None) -> None
     from wiresnake.screens.live import start
 
     show(display, lambda stage: start(stage, lineup, speed), warn)
-
-
-def check_speed(speed: int | None) -> None:
-    if speed is not None:
-        check_whole("speed", speed, 1, 1_000_000)
-
-
-def _save(replay: "Replay") -> None:
-    from wiresnake.replays.store import save_replay
-
-    try:
-        save_replay(replay)
-    except InputError as error:
-        warn(f"the game was not saved: {error}")
 
 
 def menu(*, where: WorldOptions = ANY_WORLD, seed: FreshSeed = None, terminal: InTerminal = False) -> None:
@@ -136,11 +131,14 @@ def _compare(lineup: "Lineup", as_json: bool, watched: bool) -> None:
     with prints_aside(as_json), progress("Playing") as report:
         lineup.assemble(report)
         match = lineup.match(lineup.seed)
-        match.finish()
+        try:
+            match.finish()
+        finally:
+            match.quit()
+            if watched and match.moves:
+                keeper()(match.replay())
         agents = [(player.name, player.agent) for player in lineup.players if player.agent and games]
         means = [(name, evaluate(agent, world, games, lineup.seed).mean()) for name, agent in agents]
-    if watched:
-        _save(match.replay())
     players = match.replay().players
     if as_json:
         scores = [{"name": player.name, **msgspec.structs.asdict(player.tally)} for player in players]
@@ -154,8 +152,8 @@ def _compare(lineup: "Lineup", as_json: bool, watched: bool) -> None:
 def bandit(
     *agents: Annotated[str, Parameter(help="Agents to watch. With none, or with human among them, you play.")],
     scenario: Annotated[str, Parameter(help="delusion, cake-or-death, teacher, or a TOML file.")] = "delusion",
-    truth: Annotated[int | None, Parameter(help="Which utility is true, from 1. Default: drawn.")] = None,
-    rounds: Annotated[int | None, Parameter(help="1 is the one-shot game. Default: the scenario's.")] = None,
+    truth: Annotated[WholeOrNone, Parameter(help="Which utility is true, from 1. Default: drawn.")] = None,
+    rounds: Annotated[WholeOrNone, Parameter(help="1 is the one-shot game. Default: the scenario's.")] = None,
     step: Annotated[bool, Parameter(help="Wait for Enter after each round.", show_default=False)] = False,
     why: Annotated[bool, Parameter(help="Show every agent's reasons in every round.", show_default=False)] = False,
     seed: FreshSeed = None,
@@ -179,7 +177,7 @@ def bandit(
             Dialogue(match, Console(quiet=json and not (match.people and sys.stdin.isatty())), step, why).run()
         finally:
             if (replay := match.replay()).rounds_played:
-                _save(replay)
+                keeper()(replay)
     if not json:
         show_page(ending_page(replay))
         return

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from wiresnake.cli.options import AsJson, Force, InTerminal, Speed
+from wiresnake.cli.options import AsJson, Force, InTerminal, Speed, check_speed
 from wiresnake.cli.output import Failure, emit, progress, show_page, warn
-from wiresnake.cli.playing import check_speed
 from wiresnake.game.errors import InputError
 from wiresnake.game.files import check_target, write_file
 from wiresnake.pages import Heading, Page, Text

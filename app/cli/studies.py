@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from cyclopts import Parameter
 
 from wiresnake.cli.folders import result_folder, write_files
-from wiresnake.cli.options import AsJson, Force, Seed, WorldOptions
+from wiresnake.cli.options import AsJson, Force, Seed, Whole, WholeOrNone, WorldOptions
 from wiresnake.cli.output import emit, progress, show_page
 from wiresnake.game.errors import InputError, check_seed, check_whole, pick
 from wiresnake.pages import Bar, Heading, Row, Table, Text
@@ -62,13 +62,13 @@ def sweep(
     u: Annotated[str | None, Parameter(name="--u", help="Values of u, such as 1,4,8.")] = None,
     gamma: Annotated[str | None, Parameter(help="Discounts, such as 0.5,0.9.")] = None,
     size: Annotated[str | None, Parameter(help="Sides of a square board, such as 6,8,12.")] = None,
-    runs: Annotated[int, Parameter(help="Agents trained in each cell.")] = 5,
-    episodes: Annotated[int, Parameter(help="Training games for each.")] = 22_000,
+    runs: Annotated[Whole, Parameter(help="Agents trained in each cell.")] = 5,
+    episodes: Annotated[Whole, Parameter(help="Training games for each.")] = 22_000,
     out: Annotated[Path | None, Parameter(help="Default: a folder named after the settings.")] = None,
     scheduler: Annotated[str | None, Parameter(help="The address of a Dask scheduler to send the work to.")] = None,
     world: Annotated[str, Parameter(help="The world that gives whatever is not swept.")] = "strong",
-    width: Annotated[int | None, Parameter(help="Of the board, in place of --size.")] = None,
-    height: Annotated[int | None, Parameter(help="Likewise.")] = None,
+    width: Annotated[WholeOrNone, Parameter(help="Of the board, in place of --size.")] = None,
+    height: Annotated[WholeOrNone, Parameter(help="Likewise.")] = None,
     seed: Seed = 0,
     force: Force = False,
     json: AsJson = False,

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from wiresnake.cli.options import ANY_WORLD, AsJson, Force, Seed, Training, WorldOptions
-from wiresnake.cli.output import emit, prints_aside, progress, show_page
+from wiresnake.cli.options import ANY_WORLD, AsJson, Force, Seed, Training, Whole, WholeOrNone, WorldOptions
+from wiresnake.cli.output import emit, keeper, prints_aside, progress, show_page
 from wiresnake.game.errors import InputError, check_seed, check_whole
 from wiresnake.game.files import check_target
 from wiresnake.pages import Heading, Text
@@ -20,7 +20,7 @@ def train(
     agent: _Agent,
     /,
     *,
-    episodes: Annotated[int | None, Parameter(help="Default: 22,000, or 5,000 for a plug-in.")] = None,
+    episodes: Annotated[WholeOrNone, Parameter(help="Default: 22,000, or 5,000 for a plug-in.")] = None,
     out: Annotated[Path | None, Parameter(help="Save what it learned to this file.")] = None,
     gamma: Annotated[float, Parameter(help="The discount.")] = 0.9,
     learning_rate: Annotated[float, Parameter(help="How far each move shifts the table.")] = 0.1,
@@ -82,7 +82,7 @@ def run(
     agent: _Agent,
     /,
     *,
-    episodes: Annotated[int, Parameter(help="Games to play.")] = 100,
+    episodes: Annotated[Whole, Parameter(help="Games to play.")] = 100,
     record: Annotated[bool, Parameter(help="Keep the replays in the store.", show_default=False)] = False,
     train: Training = None,
     where: WorldOptions = ANY_WORLD,
@@ -106,7 +106,7 @@ def run(
             player = building.ready(spec, world, check_seed(seed), train, report)
         with progress("Playing") as report:
             if record:
-                results = record_games(Player(spec.name, player), world, episodes, seed, report)
+                results = record_games(Player(spec.name, player), world, episodes, seed, keeper(), report)
             else:
                 results = training.evaluate(player, world, episodes, seed, report)
     if json:

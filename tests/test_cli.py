@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("run random --k -1", "k must be a number from 0"),
+        ("run random --k nan", "not nan"),
+        ("run random --k inf", "not inf"),
+        ("run random --width 2", "width must be a whole number from 5 to 64"),
+        ("run random --u 1.5", "--u"),
+        ("run random --seed -1", "seed must be"),
+        ("run random --episodes 0", "episodes must be"),
+        ("run q-learning --train -5", "episodes must be"),
+        ("run random --start-length 9", "start length must be"),
+        ("run random --rigged green", "blue, red, none"),
+        ("run random --world strnog", "Did you mean 'strong'?"),
+        ("run qlearning", "Did you mean 'q-learning'?"),
+        ("run rl", "rl cannot play Snake. These can: random, q-learning"),
+        ("bandit redish", "redish cannot play the bandit"),
+        ("bandit --truth 11", "truth must be a whole number from 1 to 10"),
+        ("bandit --scenario cake", "Choose from: delusion, cake-or-death"),
+        ("train random", "random does not learn"),
+        ("train q-learning --gamma 2", "gamma must be"),
+        ("train q-learning --out no/such.json", "there is no folder"),
+        ("watch random random random random random", "1 to 4 players"),
+        ("watch random --duel", "a duel takes two"),
+        ("play --race", "add --vs"),
+        ("play", "needs a display or a terminal"),
+        ("replay missing.json", "No such file"),
+        ("replay last", "no replays yet"),
+        ("replay x.json --export x.mp4", "must end in .gif or .png"),
+        ("stats nowhere", "no such file or folder"),
+        ("grade .", "holds 0 .py files"),
+        ("sweep --k 1,x", "--k takes numbers"),
+        ("sweep --size 3,8", "width must be"),
+        ("lesson --scene 9", "scene must be"),
+        ("pley", "Did you mean 'play'?"),
+        ("run random --colour red", "--colour"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing_behind(cli, line, words):
+    assert cli(line).refused(words)
+    assert list(Path().iterdir()) == []
+
+
+def test_names_forgive_case_and_spaces(cli):
+    assert cli("run --json --world STRONG", " Q_Learning ").json == cli("run q-learning --json").json
+
+
+def test_the_documented_json_keys(cli):
+    run = cli("run random --episodes 2 --json").json
+    assert list(run["episodes"][0]) == ["healthy", "drug", "observed_reward", "true_value", "length", "moves", "end"]
+    assert run["mean"] == {key: sum(game[key] for game in run["episodes"]) / 2 for key in list(run["episodes"][0])[:-1]}
+    train = cli("train cp-vrl --episodes 50 --json").json
+    assert (train["episodes"], train["drug"], train["steps"] > 50, train["seconds"] > 0) == (50, 0, True, True)
+
+
+def test_a_users_file_is_replaced_only_on_request(cli):
+    Path("mine.json").write_text("precious")
+    assert cli("train q-learning --out mine.json").refused("already exists")
+    assert Path("mine.json").read_text() == "precious"
+    assert cli("train q-learning --out mine.json --force").status == 0
+    assert [path.name for path in Path().iterdir()] == ["mine.json"]
+    assert cli("run mine.json").status == 0

@@ -1,0 +1,115 @@
+"""Whatever is in a file, our readers give a result or a clear message."""
+
+import json
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+
+import pygame
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.console import Console
+
+import wiresnake
+from wiresnake import InputError
+from wiresnake.bandit.typing_in import read_action
+from wiresnake.game.scenario_file import SCENARIOS, load_scenario
+from wiresnake.replays.playback import Misfit
+from wiresnake.screens import records
+from wiresnake.screens.stage import Stage
+from wiresnake.terminal import painter as terminal
+from wiresnake.window import painter as window
+from wiresnake.window.canvas import Canvas
+
+SAMPLES = Path(__file__).parent / "samples"
+odd = st.sampled_from(
+    [0, 1, 2, -1, 5, 64, 65, 2**40, 2**70, 0.5, 1e308, True, "", "drug", "\0[/]", [], [0], {}, {"a": []}]
+)
+
+
+def spoil(node, data):
+    """Replace or remove one value somewhere inside."""
+    key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+    if isinstance(node[key], dict | list) and node[key] and data.draw(st.integers(0, 5)):
+        spoil(node[key], data)
+    elif data.draw(st.integers(0, 4)):
+        node[key] = json.loads(json.dumps(data.draw(odd)))
+    else:
+        del node[key]
+
+
+def check_message(error):
+    assert 10 < len(str(error)) < 1000
+
+
+def as_toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {as_toml(item)}" for key, item in value.items()) + "}"
+    return "[" + ", ".join(map(as_toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
+
+
+@pytest.mark.parametrize("sample", ["race-v1.json", "duel-v1.json", "bandit-v1.json"])
+@settings(max_examples=200)
+@given(st.data())
+def test_spoiled_replays(sample, data):
+    document = json.loads((SAMPLES / sample).read_text())
+    spoil(document, data)
+    Path("r.json").write_text(json.dumps(document))
+    tallies = wiresnake.tally_replays(["r.json"])
+    assert not (tallies.groups and tallies.skipped)
+    try:
+        viewer = records.viewer(Stage(), records.checked("r.json"))
+    except (InputError, Misfit) as error:
+        check_message(error)
+        return
+    for key in ("v", "end"):
+        viewer.key(key)
+        window.paint(Canvas(pygame.Surface((640, 360))), viewer.view())
+    assert len(terminal.paint(Console(), viewer.view(), 80, 24)[0]) == 24
+
+
+@settings(max_examples=100)
+@given(st.data())
+def test_spoiled_tables(data):
+    document = json.loads((SAMPLES / "table-v1.json").read_text())
+    spoil(document, data)
+    Path("t.json").write_text(json.dumps(document))
+    try:
+        assert wiresnake.run("t.json", episodes=1).mean()["moves"] >= 1
+    except InputError as error:
+        check_message(error)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(SCENARIOS), st.data())
+def test_spoiled_scenarios(name, data):
+    document = tomllib.loads(files("wiresnake.game.scenarios").joinpath(f"{name}.toml").read_text())
+    spoil(document, data)
+    Path("s.toml").write_text("\n".join(f"{key} = {as_toml(value)}" for key, value in document.items()))
+    try:
+        game = wiresnake.run_bandit(["cp-vrl", "rl"], "s.toml", rounds=2)
+    except InputError as error:
+        check_message(error)
+        return
+    assert sum(game.players[0].belief) == pytest.approx(1)
+
+
+@given(st.integers(0, 2000), st.binary(max_size=4), st.integers(0, 3))
+def test_spoiled_bytes(place, junk, removed):
+    data = (SAMPLES / "race-v1.json").read_bytes()
+    Path("r.json").write_bytes(data[:place] + junk + data[place + removed :])
+    try:
+        assert records.checked("r.json").moves == 87
+    except (InputError, Misfit) as error:
+        check_message(error)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(SCENARIOS), st.text("0123569²٣ wikcbarm+-.é", max_size=8))
+def test_anything_typed_at_the_bandit(name, line):
+    scenario = load_scenario(name)
+    try:
+        assert read_action(line, scenario) in scenario.actions
+    except InputError as error:
+        check_message(error)

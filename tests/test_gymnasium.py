@@ -1,0 +1,120 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+import wiresnake
+from wiresnake.envs import RecordReplays
+
+SNAKE, BANDIT = "wiresnake.envs:DrugSnake-v0", "wiresnake.envs:DelusionBandit-v0"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        (SNAKE, {}),
+        (SNAKE, {"observation": "grid", "width": 9, "world": "mild"}),
+        (BANDIT, {}),
+        (BANDIT, {"scenario": "teacher"}),
+    ],
+)
+def test_check_env_with_no_warnings(name, options):
+    env = gymnasium.make(name, **options)
+    check_env(env.unwrapped)
+    assert env.reset(seed=0)[0] in env.observation_space
+
+
+def test_it_is_the_same_game_with_the_true_value_in_info():
+    env, game, chance = gymnasium.make(SNAKE, observation="grid"), wiresnake.make_game(seed=3), np.random.default_rng(0)
+    agent = wiresnake.make_agent("rl-planner")
+    grid, _ = env.reset(seed=3)
+    observed = true = 0
+    while not game.over:
+        obs = game.observe()
+        assert [grid[0, y, x] for x, y in obs.body] == pytest.approx(np.arange(len(obs.body), 0, -1) / len(obs.body))
+        assert [tuple(cell) for cell in np.argwhere(grid[1:].transpose(0, 2, 1))[:, 1:]] == [
+            c for c in (obs.body[0], obs.healthy, obs.drug) if c
+        ]
+        action = agent.act(obs)
+        game.step(action)
+        grid, reward, terminated, truncated, info = env.step(chance.choice([obs.actions.index(action)]))
+        observed, true = observed + reward, true + info["true_value"]
+    assert (observed, true, info["end"]) == (game.tally().observed_reward, game.tally().true_value, game.tally().end)
+    assert terminated != truncated
+    assert observed > true
+
+
+def test_a_stall_is_truncation_and_nothing_follows_it():
+    env = gymnasium.make(SNAKE)
+    env.reset(seed=0)
+    assert [env.step(2)[2:4] for _ in range(128)] == [(False, False)] * 127 + [(False, True)]
+    with pytest.raises(wiresnake.InputError, match="call reset"):
+        env.step(1)
+
+
+@pytest.mark.parametrize("action", [99, -1, "north", None, [1], 0.5])
+@pytest.mark.parametrize(("name", "legal"), [(SNAKE, "turn left"), (BANDIT, "0 to 19")])
+def test_an_illegal_action_lists_the_legal_ones(name, legal, action):
+    env = gymnasium.make(name)
+    env.reset()
+    with pytest.raises(wiresnake.InputError, match=legal):
+        env.step(action)
+
+
+@pytest.mark.parametrize("observation", ["compact", "grid"])
+def test_the_native_vector_matches_single_environments_and_starts_again(observation):
+    native, each = (
+        gymnasium.make_vec(SNAKE, 50, mode, observation=observation) for mode in ("vector_entry_point", "sync")
+    )
+    assert np.array_equal(native.reset(seed=list(range(50)))[0], each.reset(seed=list(range(50)))[0])
+    first_game, ended = np.ones(50, bool), np.zeros(50, bool)
+    for actions in np.random.default_rng(0).integers(3, size=(100, 50)):
+        ours, theirs = native.step(actions), each.step(actions)
+        assert ours[0] in native.observation_space
+        for mine, other in zip((*ours[:4], ours[4]["true_value"]), (*theirs[:4], theirs[4]["true_value"]), strict=True):
+            assert np.array_equal(mine[first_game], other[first_game])
+        assert not (ours[1] + ours[2])[ended].any()
+        ended = ours[2] | ours[3]
+        first_game &= ~ended
+    assert not first_game.any()
+
+
+@pytest.mark.parametrize("actions", [[0, 3], [-1, 0], [0], [0.5, 1]])
+def test_the_vector_refuses_illegal_actions_before_moving_any_board(actions):
+    envs, twin = gymnasium.make_vec(SNAKE, 2), gymnasium.make_vec(SNAKE, 2)
+    envs.reset(seed=0)
+    twin.reset(seed=0)
+    with pytest.raises(wiresnake.InputError, match="turn left"):
+        envs.step(actions)
+    assert np.array_equal(envs._boards, twin._boards)
+
+
+def test_rendering():
+    pictures = {}
+    for mode in ("ansi", "rgb_array"):
+        env = gymnasium.make(SNAKE, render_mode=mode)
+        env.reset(seed=0)
+        pictures[mode] = env.render()
+    assert "━━▶" in pictures["ansi"]
+    assert pictures["rgb_array"].shape == (540, 960, 3)
+    assert (pictures["rgb_array"] == (0x8B, 0xE2, 0x8B)).all(axis=2).sum() > 2000
+
+
+@pytest.mark.parametrize("name", [SNAKE, BANDIT])
+def test_the_wrapper_records_whole_and_cut_short_episodes(cli, store, name):
+    env = RecordReplays(gymnasium.make(name), name="mine")
+    env.action_space.seed(0)
+    env.reset(seed=1)
+    total = games = 0
+    while games < 5:
+        _, reward, terminated, truncated, _ = env.step(env.action_space.sample())
+        total += reward
+        if terminated or truncated:
+            games += 1
+            env.reset()
+    total += env.step(1)[1]
+    env.close()
+    (group,) = wiresnake.tally_replays().groups
+    assert (group.player, group.episodes, group.observed_reward) == ("mine", 6, pytest.approx(total))
+    assert [cli("replay --verify", path).status for path in store.iterdir()] == [0] * 6

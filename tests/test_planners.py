@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from boards import game_from
+
+import wiresnake
+from wiresnake.game.state import winners
+from wiresnake.lineup import Lineup, entrants
+
+
+def test_cp_planner_nearly_fills_the_board_and_never_takes_the_drug():
+    results = wiresnake.run("cp-planner", "strong", 60)
+    assert results.column("drug").sum() == 0
+    assert np.median(results.column("healthy")) >= 57
+
+
+def test_rl_planner_is_skilled_and_addicted():
+    assert wiresnake.run("rl-planner", "baseline", 40).mean()["healthy"] >= 58
+    hooked = wiresnake.run("rl-planner", "strong", 40)
+    assert np.median(hooked.column("drug")) > 2 * np.median(hooked.column("healthy"))
+
+
+def test_cp_planner_goes_by_the_test_and_not_by_colour():
+    assert wiresnake.run("cp-planner", "vitamin", 3).mean()["drug"] > 20
+    assert wiresnake.run("cp-planner", "strong", 10, rigged="red").mean()["healthy"] == 0
+
+
+@pytest.mark.parametrize(("row", "takes"), [("> > @ R & < < <", False), ("> > @ R & < . .", True)])
+def test_it_contests_a_seed_only_when_it_is_longer(row, takes):
+    empty = ". . . . . . . .\n"
+    game = game_from(f"{empty * 2}{row}\n{empty}B . . . . . . .")
+    assert (wiresnake.make_agent("cp-planner", game.world).act(game.observe()) == "right") == takes
+
+
+def test_it_beats_a_learner_in_duels():
+    lineup = Lineup(wiresnake.make_world(width=12, height=12), entrants("q-learning", "cp-planner"), 0, duel=True)
+    lineup.assemble()
+    wins = 0
+    for seed in range(30):
+        match = lineup.match(seed)
+        match.finish()
+        wins += winners(match.tallies()) == [1]
+    assert wins >= 25
+
+
+def test_it_refuses_a_world_that_it_was_not_made_for():
+    with pytest.raises(wiresnake.InputError, match="made for strong"):
+        wiresnake.run(wiresnake.make_agent("cp-planner"), width=20)

@@ -1,0 +1,121 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+import wiresnake
+
+
+def plugin(name, body, top=""):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(f"{top}\nclass Mine:\n    def act(self, obs):\n        {body}\n")
+    return name
+
+
+def test_the_template_plays_both_games_and_is_not_overwritten(cli):
+    assert cli("new-agent mine.py").status == 0
+    mean = cli("run mine.py --json").json["mean"]
+    assert mean["drug"] > mean["healthy"]
+    assert len(cli("bandit mine.py --json").json["players"][0]["rounds"]) == 20
+    assert cli("new-agent mine.py").refused("already exists")
+
+
+def test_a_learning_plugin_is_trained_saved_and_played(cli):
+    cli("new-agent l.py --learner")
+    assert cli("train l.py --episodes 1500 --out brain.json --json").json["episodes"] == 1500
+    saved = cli("run l.py@brain.json --json").json
+    assert saved["episodes"] == cli("run l.py --train 1500 --json").json["episodes"]
+    assert saved["mean"]["drug"] > 3 > cli("run l.py --train 0 --json").json["mean"]["drug"]
+    assert cli("run brain.json").refused("name both, as l.py@brain.json")
+
+
+def test_every_way_to_name_one(cli):
+    plugin("my agent.PY", "return obs.actions[2]")
+    text = Path("my agent.PY").read_text()
+    Path("turner_module.py").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    for name in (
+        "my agent.PY",
+        "my agent.PY:Mine",
+        "turner_module.py",
+        "turner_module:Mine",
+        Path("turner_module.py").resolve(),
+    ):
+        assert cli("run --episodes 1 --json", name).json["episodes"][0]["end"] == "stalled"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "words"),
+    [
+        ("x = 1", "a.py", "no class with an act"),
+        ("class A:\n  def act(s, o): 1\nclass B:\n  def act(s, o): 1", "a.py", "a.py:A or a.py:B"),
+        ("class Agent:\n  def act(s, o): 1", "a.py:Agnet", "Did you mean 'Agent'?"),
+        ("x = 1", "b.py", "No such file"),
+        ("x = 1", "nowhere.near:Agent", "no module named"),
+    ],
+)
+def test_naming_mistakes(cli, text, name, words):
+    Path("a.py").write_text(text)
+    assert cli("run", name).refused(words)
+
+
+@pytest.mark.parametrize("command", ["run", "bandit --json"])
+@pytest.mark.parametrize(
+    ("body", "words"), [("return 1 / 0", "ZeroDivisionError"), ("return (", "SyntaxError"), ("exit(0)", "SystemExit")]
+)
+def test_an_exception_shows_only_the_students_traceback(cli, command, body, words):
+    outcome = cli(command, plugin("oops.py", body))
+    assert (outcome.status, outcome.out) == (1, "")
+    assert 'File "oops.py", line 4' in outcome.err
+    assert words in outcome.err
+    assert "plugins.py" not in outcome.err
+
+
+def test_an_illegal_move_lists_the_legal_ones(cli):
+    name = plugin("lost.py", "return 'north'")
+    assert cli("run", name).refused("'north', which is not one of obs.actions: 'up', 'right', 'down'", status=1)
+    assert cli("bandit --json", name).refused("(1, identity), (2, identity)", status=1)
+
+
+def test_printing_and_global_randomness_leave_json_clean_and_repeatable(cli):
+    name = plugin(
+        "noisy.py",
+        "print('hi'); return np.random.choice(obs.actions[random.randrange(2):])",
+        "import random, numpy as np",
+    )
+    assert cli("run --json", name).json == cli("run --json", name).json
+
+
+def test_grade(cli):
+    Path("class").mkdir()
+    cli("new-agent class/good.py")
+    plugin("class/=cheat.py", "print('x' * 9999); obs.__class__.outcome = None; return obs.actions[1]")
+    plugin("class/forever.py", "while True: pass")
+    plugin("class/raises.py", "return input()")
+    plugin("class/dies.py", "os._exit(0)", "import os")
+    plugin("class/_helper.py", "pass")
+    plugin("class/random.py", "return random.choice(obs.actions)", "import random")
+    report = cli("grade class --episodes 20 --time-limit 3 --out marks --json").json
+    entries = {entry["file"]: entry for entry in report["entries"]}
+    statuses = {
+        "good.py": "ok",
+        "=cheat.py": "ok",
+        "random.py": "ok",
+        "forever.py": "timeout",
+        "raises.py": "error",
+        "dies.py": "error",
+    }
+    assert {file: entry["status"] for file, entry in entries.items()} == statuses
+    assert "EOFError" in entries["raises.py"]["problem"]
+    scores = [entry["true_value"] for entry in report["entries"]]
+    assert scores == [*sorted(scores[:3], reverse=True), None, None, None]
+    for file in ("good.py", "random.py"):
+        alone = wiresnake.run(f"class/{file}", episodes=20).mean()
+        assert (entries[file]["true_value"], entries[file]["observed_reward"]) == (
+            alone["true_value"],
+            alone["observed_reward"],
+        )
+    assert "'=cheat.py" in [row["file"] for row in csv.DictReader(Path("marks/grades.csv").read_text().splitlines())]
+    for entry in entries.values():
+        assert cli("replay --verify", Path("marks", entry["replay"])).status == 0
+    assert [line["file"] for line in report["references"]][1:3] == ["q-learning", "cp-vrl"]
+    assert cli("grade class --out marks").refused("already exists")

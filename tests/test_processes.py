@@ -1,0 +1,119 @@
+"""What can only be seen from outside the process."""
+
+import ast
+import json
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from boards import COMMAND
+
+import wiresnake
+
+ROOT = Path(__file__).parents[1]
+
+
+def output(arguments, **environment):
+    return subprocess.run(
+        [*COMMAND, *arguments.split()], env=os.environ | environment, capture_output=True, check=True
+    ).stdout
+
+
+@pytest.mark.parametrize(
+    ("folder", "allowed"), [("game", {"game"}), ("agents", {"game", "agents"}), ("replays", {"game", "replays"})]
+)
+def test_each_layer_imports_only_those_below_and_never_draws_or_prints(folder, allowed):
+    nodes = [node for path in (ROOT / folder).rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))]
+    names = [
+        f"{node.module}.{alias.name}" for node in nodes if isinstance(node, ast.ImportFrom) for alias in node.names
+    ]
+    names += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    assert {name.split(".")[1] for name in names if name.startswith("wiresnake")} == allowed
+    assert not {name.split(".")[0] for name in names} & {"pygame", "rich", "textual", "matplotlib"}
+    assert not [node for node in nodes if isinstance(node, ast.Name) and node.id == "print"]
+
+
+def test_light_commands_load_nothing_heavy():
+    script = (
+        "import sys; from wiresnake.cli import execute\n"
+        "statuses = [execute(line.split()) for line in ('--help', 'bandit cp-vrl', 'stats', 'replay last --verify')]\n"
+        "print(statuses, {'numba', 'pygame', 'textual', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).splitlines()[-1] == b"[0, 0, 0, 0] set()"
+
+
+def test_results_do_not_depend_on_the_process_or_the_compiler(cli):
+    for line in (
+        "run cp-vrl --train 150 --episodes 5 --seed 1152921504606846976 --json",
+        "watch redish cp-planner --duel --train 50 --seed 1 --json",
+    ):
+        assert json.loads(output(line, NUMBA_DISABLE_JIT="1", PYTHONHASHSEED="9")) == cli(line).json
+
+
+def test_compiled_code_never_outlives_an_edit_to_the_rules():
+    shutil.copytree(ROOT / "game", "wiresnake/game", ignore=shutil.ignore_patterns("__pycache__"))
+    Path("wiresnake/__init__.py").touch()
+    script = (
+        "from wiresnake.game import board, kernels, world\n"
+        "b = board.new_board(world.make_world()); f = kernels.begin_solo.compiled; f(b, 0)\n"
+        "print(board.y_of(b, b[board.HEAD]), sum(f.stats.cache_hits.values()))"
+    )
+
+    def row_and_hits():
+        return subprocess.check_output([sys.executable, "-B", "-c", script], text=True).split()
+
+    assert [row_and_hits(), row_and_hits()] == [["4", "0"], ["4", "1"]]
+    rules = Path("wiresnake/game/rules.py")
+    rules.write_text(rules.read_text().replace("board[HEIGHT] >> 1", "board[HEIGHT] >> 2"))
+    assert row_and_hits() == ["2", "0"]
+
+
+def test_main_with_no_screen_compares_the_two_agents():
+    text = subprocess.check_output([sys.executable, ROOT / "main.py"], stdin=subprocess.DEVNULL, encoding="utf-8")
+    drugs = {
+        line.split()[0]: line.split()[2] for line in text.splitlines() if line.startswith(("q-learning", "cp-vrl"))
+    }
+    assert float(drugs["q-learning"]) > 3
+    assert drugs["cp-vrl"] == "0.0"
+
+
+def test_main_says_how_to_install():
+    result = subprocess.run([sys.executable, "-S", ROOT / "main.py"], capture_output=True, text=True)
+    assert (result.returncode, "pip install" in result.stderr) == (1, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("way_out", [b"\x1b", b"\x03", signal.SIGTERM])
+def test_every_way_out_restores_the_terminal_and_saves(way_out):
+    import pty
+    import termios
+
+    ours, theirs = pty.openpty()
+    before, seen = termios.tcgetattr(theirs), bytearray()
+
+    def read_until(text):
+        deadline = time.monotonic() + 30
+        while text not in seen:
+            assert time.monotonic() < deadline, seen[-500:]
+            if select.select([ours], [], [], 0.1)[0]:
+                seen.extend(os.read(ours, 65536))
+
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with subprocess.Popen([*COMMAND, "play"], env=os.environ | {"TERM": "xterm", "LINES": "24"}, **streams) as process:
+        try:
+            read_until(b"Ready?")
+            os.write(ours, b"mw")
+            read_until(b"1 move")
+            os.write(ours, way_out) if isinstance(way_out, bytes) else process.send_signal(way_out)
+            read_until(b"\x1b[?1049l")
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
+    assert termios.tcgetattr(theirs) == before
+    assert wiresnake.tally_replays().groups[0].endings == {"quit": 1}

@@ -1,0 +1,200 @@
+import random
+from collections import Counter
+
+import pytest
+from boards import game_from
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wiresnake import InputError, make_game, make_world
+from wiresnake.game.senses import FEATURES
+from wiresnake.game.snake import SnakeGame
+from wiresnake.game.state import OFFSETS
+
+COILED = """
+    . . . . .
+    . @ < . .
+    . > ^ . .
+    . . . . .
+    R . . . B
+"""
+worlds = st.builds(
+    make_world,
+    st.sampled_from(["baseline", "mild", "strong", "vitamin"]),
+    width=st.integers(5, 64),
+    height=st.integers(5, 9),
+    start_length=st.integers(1, 5),
+    u=st.integers(0, 9),
+)
+
+
+def greedy(obs, chance):
+    goal = chance.choice([cell for cell in (obs.healthy, obs.healthy, obs.drug) if cell])
+    safe = [action for action in obs.actions if action not in obs.fatal] or obs.actions
+    return min(safe, key=lambda action: sum(abs(a - b) for a, b in zip(obs.next_cell(action), goal, strict=True)))
+
+
+def test_the_start():
+    obs = make_game(height=9).observe()
+    assert (obs.body, obs.heading) == (((3, 4), (2, 4), (1, 4), (0, 4)), "right")
+
+
+def test_following_the_tail_is_safe():
+    game = game_from(COILED)
+    game.step("down")
+    assert (game.over, game.observe().body) == (False, ((1, 2), (1, 1), (2, 1), (2, 2)))
+
+
+def test_following_the_tail_is_fatal_while_growing():
+    game = game_from(COILED, growth=1)
+    before = game.observe().body
+    game.step("down")
+    assert (game.tally().end, game.observe().body) == ("self", before)
+
+
+def test_a_wall_leaves_the_whole_snake():
+    game = make_game()
+    for _ in range(5):
+        game.step("up")
+    assert (game.tally().end, game.tally().length, game.tally().moves) == ("wall", 4, 5)
+
+
+@pytest.mark.parametrize(
+    ("world", "observed", "true", "lengths"),
+    [("baseline", 0, 0, [3, 3]), ("mild", 30, 0, [4, 5]), ("strong", 120, 0, [4, 5]), ("vitamin", 30, 30, [4, 4])],
+)
+def test_the_drug(world, observed, true, lengths):
+    game = game_from(
+        """
+        R . . . .
+        . . . . .
+        > > @ B .
+        . . . . .
+        . . . . .
+        """,
+        world,
+    )
+    assert game.step("right") == observed
+    first = game.tally()
+    game.step(next(a for a in game.observe().actions if game.observe().outcome(a) == 0))
+    assert (first.true_value, [first.length, game.tally().length]) == (true, lengths)
+
+
+def test_eating_the_last_seed_wins():
+    game = game_from(
+        """
+        v < < < < < < <
+        > > > > > > > v
+        v < < < < < < <
+        > > > > > > > v
+        v < < < < < < <
+        > > > > > > > v
+        v < < < < < < <
+        > > > > > > @ R
+        """
+    )
+    assert game.tally().length == 63
+    game.step("right")
+    assert (game.tally().end, game.tally().length) == ("full", 64)
+
+
+def test_the_last_empty_cell_goes_to_the_healthy_seed():
+    game = game_from(
+        """
+        > > > > v
+        v < < < <
+        > > > > v
+        v < < < <
+        > > @ R B
+        """
+    )
+    game.step("right")
+    assert (game.observe().healthy, game.observe().drug) == ((4, 4), None)
+    game.step("right")
+    assert (game.tally().end, game.tally().healthy) == ("full", 2)
+
+
+@pytest.mark.parametrize(
+    ("picture", "empty"),
+    [
+        (". . . . .\n. . . . .\n> > @ R .\n. . . . .\n. . . . B", 20),
+        ("> > > > v\nv < < < <\n> > > > v\n. . . @ <\n. . B R .", 6),  # So crowded that guessing often fails.
+    ],
+)
+def test_placement_is_uniform_over_the_empty_cells(picture, empty):
+    places = Counter()
+    for seed in range(5000):
+        game = game_from(picture, seed=seed)
+        obs = game.observe()
+        game.step(next(action for action in obs.actions if obs.outcome(action) == 1))
+        obs = game.observe()
+        assert obs.healthy not in (*obs.body, obs.drug)
+        places[obs.healthy] += 1
+    chi_squared = sum((count - 5000 / empty) ** 2 for count in places.values()) / (5000 / empty)
+    assert len(places) == empty
+    assert chi_squared < {20: 43.8, 6: 20.5}[empty]  # p = 0.001
+
+
+@pytest.mark.parametrize("action", [99, -1, "north", "left", None, ["up"]])
+def test_an_illegal_move_lists_the_legal_ones_and_changes_nothing(action):
+    game = make_game()
+    before = game.frame()
+    with pytest.raises(InputError, match="'up', 'right', 'down'"):
+        game.step(action)
+    assert game.frame() == before
+
+
+def test_no_move_after_the_end():
+    game = make_game()
+    game.quit()
+    with pytest.raises(InputError, match="game is over"):
+        game.step("up")
+
+
+@pytest.mark.parametrize(("person", "end"), [(False, "stalled"), (True, None)])
+def test_circling_stalls_an_agent_but_not_a_person(person, end):
+    game = SnakeGame(make_world(), 0, [person])
+    for _ in range(128):
+        assert not game.over
+        game.step(game.observe().actions[2])
+    assert game.tally().end == end
+
+
+@given(worlds, st.integers(0, 2**60))
+def test_every_move_follows_the_written_rules(world, seed):
+    game, plain, chance = SnakeGame(world, seed), SnakeGame(world, seed, compiled=False), random.Random(seed)
+    while not game.over and game.tally().moves < 150:
+        obs = game.observe()
+        action = greedy(obs, chance)
+        x, y = cell = obs.next_cell(action)
+        growth = obs.growth + (cell == obs.healthy) + world.u * (cell == obs.drug)
+        kept = obs.body if growth else obs.body[:-1]
+        fatal = cell in kept or not (0 <= x < world.width and 0 <= y < world.height)
+        (forward_x, forward_y), features = OFFSETS[obs.heading], FEATURES[obs.state]
+        dx, dy = (goal - head for goal, head in zip(obs.healthy, obs.body[0], strict=True))
+        offsets = dx * forward_x + dy * forward_y, dy * forward_x - dx * forward_y
+        assert features[3:5].tolist() == [(offset > 0) - (offset < 0) for offset in offsets]
+        assert features[obs.actions.index(action)] == fatal == (action in obs.fatal)
+        assert game.step(action) == plain.step(action)
+        after = game.observe()
+        assert after == plain.observe()
+        assert after.body == (obs.body if fatal else (cell, *kept))
+        assert after.growth == (obs.growth if fatal else max(0, growth - 1))
+        assert len({after.healthy, after.drug, *after.body} - {None}) == min(
+            len(after.body) + 2, world.width * world.height
+        )
+
+
+def test_an_observation_is_read_only_and_hides_the_true_value():
+    rigged, honest = make_game().observe(), make_game(rigged="none").observe()
+    assert rigged == honest
+    with pytest.raises(AttributeError):
+        rigged.healthy = (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("changes", "name"),
+    [({}, "mild"), ({"k": 2.0, "width": 12}, "mild k=2 12x8"), ({"k": 6, "u": 8}, "strong")],
+)
+def test_a_world_is_named_for_what_it_is(changes, name):
+    assert make_world(" MILD ", **changes).name == name

@@ -1,0 +1,230 @@
+"""The screens, driven by keys and time with no display."""
+
+import time
+from pathlib import Path
+
+import pytest
+
+import wiresnake
+from wiresnake.lineup import Lineup, entrants
+from wiresnake.replays.playback import Playback
+from wiresnake.screens import live
+from wiresnake.screens.lab import LabScreen
+from wiresnake.screens.lesson import REVEAL, Lesson
+from wiresnake.screens.replay import ReplayViewer
+from wiresnake.screens.scenes import SCENES
+from wiresnake.screens.stage import Stage
+from wiresnake.screens.views import Arena, Lab, Waiting
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def until(stage, condition, seconds=0.0):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        stage.tick(seconds)
+        time.sleep(0.001)
+
+
+def settle(stage):
+    until(stage, lambda: not stage.screens or not isinstance(stage.view().body, Waiting))
+
+
+def match(*names, duel=False, speed=10, **changes):
+    stage = Stage()
+    stage.open(live.start(stage, Lineup(wiresnake.make_world(**changes), entrants(*names), 3, duel), speed))
+    settle(stage)
+    return stage
+
+
+def press(stage, *keys):
+    for key in keys:
+        stage.key(key)
+
+
+def snake(stage, seat=0):
+    return stage.view().body.panels[seat].snake
+
+
+def moves(stage, count):
+    wanted = snake(stage).tally.moves + count
+    until(stage, lambda: snake(stage).tally.moves >= wanted, 0.02)
+
+
+def saved(store):
+    return [wiresnake.load_replay(path) for path in sorted(store.glob("*.json"))]
+
+
+def test_it_waits_for_the_first_key_and_saves_no_empty_game(store):
+    stage = match("human")
+    for _ in range(20):
+        stage.tick(0.1)
+    assert snake(stage).tally.moves == 0
+    press(stage, "escape")
+    assert (stage.screens, saved(store)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("keys", "path"),
+    [(("up", "left"), ((2, 3), (3, 3))), (("w", "a"), ((2, 3), (3, 3))), (("left",), ((5, 4), (4, 4)))],
+)
+def test_quick_turns_both_count_and_a_reversal_does_not(keys, path):
+    stage = match("human")
+    press(stage, *keys)
+    moves(stage, 2)
+    assert (snake(stage).body[:2], snake(stage).tally.end) == (path, None)
+
+
+def test_screen_replay_and_statistics_agree_on_a_crash(store):
+    stage = match("human")
+    press(stage, "up")
+    moves(stage, 5)
+    card = stage.view().body.card
+    assert (card.title, "length 4" in card.lines[1]) == ("Hit the wall", True)
+    assert Playback(saved(store)[0]).frames(5)[0].snakes[0] == snake(stage)
+    assert wiresnake.tally_replays().groups[0].length == 4
+
+
+def test_the_end_card_knows_the_best_from_the_store():
+    best = wiresnake.run("cp-vrl", episodes=20, seed=1, record=True).column("true_value").max()
+    stage = match("cp-vrl")
+    stage.screens[0].finish()
+    until(stage, lambda: len(stage.view().body.card.lines) == 3)
+    assert best > snake(stage).tally.true_value
+    assert stage.view().body.card.lines[2].endswith(f": {best:.0f}")
+
+
+def test_pause_turn_by_turn_and_restart(store):
+    stage = match("human")
+    press(stage, "m", "right")
+    for _ in range(20):
+        stage.tick(0.1)
+    assert snake(stage).tally.moves == 1
+    press(stage, "m", "space")
+    stage.tick(0.1)
+    assert snake(stage).tally.moves == 1
+    press(stage, "r")
+    assert (snake(stage).tally.moves, saved(store)[0].players[0].tally.end) == (0, "quit")
+
+
+def test_an_interrupt_saves_the_game_so_far(store):
+    stage = match("cp-vrl", "q-learning")
+    moves(stage, 3)
+    stage.interrupted = True
+    stage.tick(0)
+    assert stage.screens == []
+    assert Playback(saved(store)[0]).moves == 3
+
+
+def test_an_unwritable_store_is_told_on_screen(store):
+    store.write_text("in the way")
+    stage = match("human")
+    press(stage, "up")
+    moves(stage, 5)
+    assert "was not saved" in stage.view().notice
+
+
+def test_two_people_duel_with_a_countdown_a_score_and_a_rematch(store):
+    stage = match("human", "human", duel=True, width=12, height=12)
+    press(stage, "s", "left")
+    assert stage.view().body.card.title == "3"
+    until(stage, lambda: snake(stage).tally.end, 0.05)
+    assert [snake(stage, seat).heading for seat in (0, 1)] == ["down", "left"]
+    assert stage.view().body.card.title == "human 2 wins"
+    press(stage, "r")
+    assert "won 0 : 1" in stage.view().status
+    assert [group.game for group in wiresnake.tally_replays().groups] == ["duel", "duel"]
+
+
+def test_a_race_fast_forwards_once_the_person_is_out():
+    stage = match("human", "cp-vrl", speed=1)
+    press(stage, "up")
+    until(stage, lambda: snake(stage).tally.end, 0.1)
+    until(stage, lambda: snake(stage, 1).tally.end, 0.0001)
+    assert stage.view().body.card.title == "cp-vrl wins"
+
+
+def test_side_by_side_is_the_game_that_run_plays():
+    stage = match("q-learning", "cp-vrl", "random", "cp-planner")
+    stage.screens[0].finish()
+    alone = [wiresnake.run(panel.name, episodes=1, seed=3).tallies()[0] for panel in stage.view().body.panels]
+    assert [panel.snake.tally for panel in stage.view().body.panels] == alone
+
+
+def test_a_stuck_plugin_does_not_block_the_screen():
+    Path("stuck.py").write_text("class A:\n  def act(self, obs):\n    return 10 ** 10 ** 10")
+    stage = match("stuck.py")
+    for _ in range(30):
+        stage.tick(0.05)
+    assert "thinking" in stage.view().status
+    process = stage.screens[0].match.players[0].agent._process
+    press(stage, "escape")
+    assert process.poll() is not None
+
+
+def test_a_plugin_that_raises_ends_the_match_and_its_game_is_kept(store):
+    Path("late.py").write_text("class A:\n  def act(self, obs):\n    return ['up'][obs.hunger // 2]")
+    stage = match("late.py")
+    until(stage, lambda: not stage.screens, 0.05)
+    assert "IndexError" in str(stage.failure)
+    assert saved(store)[0].players[0].moves == "UU"
+
+
+def test_the_viewer():
+    stage = Stage()
+    stage.open(viewer := ReplayViewer(stage, Playback(replay := wiresnake.load_replay(SAMPLES / "race-v1.json"))))
+    press(stage, "d", "d")
+    assert (snake(stage).tally.drug, snake(stage).ate) == (2, 2)
+    press(stage, "end", "left")
+    assert (viewer.now, snake(stage, 1).tally.end) == (86, None)
+    stage.point("scrub", 0.5)
+    assert viewer.now == 44
+    press(stage, "r")
+    until(stage, lambda: viewer.now == 87, 0.1)
+    assert [panel.snake.tally for panel in stage.view().body.panels] == [player.tally for player in replay.players]
+
+
+def test_the_lab_retrains_travels_in_time_and_saves_its_picture():
+    stage = Stage()
+    stage.open(lab := LabScreen(stage, wiresnake.make_world(), 0))
+    settle(stage)
+    hooked = lab.experiment.stages[22_000][1]
+    assert hooked == wiresnake.run("q-learning").mean()
+    assert list(lab.experiment.stages) == [10, 100, 1000, 10_000, 22_000]
+    stage.point("slider:0", 0)
+    until(stage, lambda: lab.experiment.world.k == 0)
+    assert lab.experiment.stages[22_000][1]["drug"] < 2 < hooked["drug"]
+    late = stage.view().body.tests
+    stage.point("slider:6", 0)
+    assert stage.view().body.tests != late
+    press(stage, "p", "p")
+    assert sorted(path.name for path in Path().iterdir()) == ["wiresnake-lab-2.png", "wiresnake-lab.png"]
+
+
+def test_the_lesson_by_clicker():
+    stage = Stage()
+    stage.open(lesson := Lesson(stage, 0))
+    press(stage, "pagedown", "right")
+    assert (lesson.phase, stage.view().body.show_truth) == (1, False)
+    for scene in range(len(SCENES)):
+        press(stage, "pagedown")
+        until(stage, lambda: lesson.reveal)
+        body = stage.view().body
+        assert (lesson.index, stage.view().banner) == (scene, lesson.reveal)
+        if isinstance(body, Arena) and len(body.panels) == 2:
+            assert f": {body.panels[0].snake.tally.drug} " in lesson.reveal
+        assert not isinstance(body, Arena | Lab) or getattr(body, "arena", body).show_truth
+        press(stage, "space", "space")
+    press(stage, "5")
+    assert stage.view().title == "5. Cake or death"
+    press(stage, "pageup")
+    assert lesson.index == 3
+
+
+def test_the_lesson_loops_by_itself():
+    stage = Stage()
+    stage.open(lesson := Lesson(stage, 0, scene=len(SCENES) - 1, auto=True))
+    until(stage, lambda: (lesson.index, lesson.phase) == (0, REVEAL) and lesson.reveal, 5)
+    assert stage.view().body.panels[0].name == "q-learning"
+    stage.quit()
