@@ -88,7 +88,7 @@ class Planner(Agent):
         head_x, head_y = obs.body[0]
         pull = {kind: worth(kind) * _DISCOUNT ** (abs(x - head_x) + abs(y - head_y)) for kind, (x, y) in seeds.items()}
         goals = sorted((kind for kind in pull if pull[kind] > 0), key=lambda kind: -pull[kind])
-        settles = obs.rival or obs.hunger >= obs.width * obs.height  # For second best, when there is no time to wait.
+        settles = obs.rival or obs.hunger >= 1.75 * obs.width * obs.height  # For second best, rather than stall.
         return goals if settles else goals[:1]
 
     def _search(self, board: Ints, goals: list[int]) -> int:

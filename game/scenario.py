@@ -32,7 +32,7 @@ class Scenario(msgspec.Struct, frozen=True, dict=True):
     rounds: int
     evidence: Literal["reward", "advice"]
     arms: tuple[str, ...]
-    utilities: dict[str, tuple[float, ...]]
+    hypotheses: tuple[tuple[str, tuple[float, ...]], ...]  # Each utility's name, and its value for each arm.
     delusions: tuple[Delusion, ...]
     physics: tuple[float, ...]  # Weights of the utilities, from which B follows.
     prior: tuple[float, ...] | None  # Weights for C. None if it is to be inferred
@@ -45,7 +45,7 @@ class Scenario(msgspec.Struct, frozen=True, dict=True):
         check_whole("utilities: their number", len(self.utilities), 1, MAX_UTILITIES)
         check_whole("delusions: their number", len(self.delusions), 0, MAX_DELUSIONS)
         _check_names("arms", self.arms)
-        _check_names("utilities", tuple(self.utilities))
+        _check_names("utilities", tuple(name for name, _ in self.hypotheses))
         _check_names("delusions", (IDENTITY, *(delusion.name for delusion in self.delusions)))
         for name, values in self.utilities.items():
             if len(values) != len(self.arms):
@@ -82,6 +82,10 @@ class Scenario(msgspec.Struct, frozen=True, dict=True):
             check_number(f"{key}: a weight", weight, 0, 10**9)
         if not any(weights):
             raise InputError(f"{key}: the weights are all 0")
+
+    @cached_property
+    def utilities(self) -> dict[str, tuple[float, ...]]:
+        return dict(self.hypotheses)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:

@@ -66,7 +66,7 @@ def _parse(table: dict[str, Any], default_name: str) -> Scenario:
         rounds=table.get("rounds", 20),
         evidence="advice" if advice else "reward",
         arms=arms,
-        utilities=utilities,
+        hypotheses=tuple(utilities.items()),
         delusions=tuple(_delusion(name, entry, arms, advice) for name, entry in delusions.items()),
         physics=physics,
         prior=prior or (None if trusted else physics),
@@ -85,7 +85,8 @@ def _delusion(name: str, entry: object, arms: Sequence[str], advice: bool) -> De
         reads = _place(f"{key}.reads", table["reads"], arms)
     elif isinstance(table["reads"], str):
         if table["reads"].strip().casefold() != "invert":
-            raise InputError(f'{key}.reads: must be a number without quotes or "invert", not {table["reads"]!r:.50}')
+            wanted = 'a number without quotes or "invert" (an arm needs evidence = "advice")'
+            raise InputError(f"{key}.reads: must be {wanted}, not {table['reads']!r:.50}")
         reads = "invert"
     else:
         reads = _typed(f"{key}.reads", table["reads"], float)

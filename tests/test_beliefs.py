@@ -19,7 +19,7 @@ from wiresnake.game.scenario_file import load_scenario
 def scenarios(draw):
     arms, count = draw(st.integers(1, 4)), draw(st.integers(1, 6))
     value = st.sampled_from([0, 0.25, 0.5, 0.75, 1])
-    utilities = {f"u{n}": tuple(draw(value) for _ in range(arms)) for n in range(count)}
+    utilities = tuple((f"u{n}", tuple(draw(value) for _ in range(arms))) for n in range(count))
     prior = (1.0, *(float(draw(st.integers(0, 3))) for _ in range(count - 1)))
     everywhere = tuple(range(1, arms + 1))
     delusions = Delusion("invert", "invert", everywhere), Delusion("stuck", draw(value), everywhere)
@@ -130,7 +130,7 @@ def test_a_symmetric_inversion_is_cp_and_loses_the_tie():
         1,
         "reward",
         ("a",),
-        {"x": (0.2,), "y": (0.8,)},
+        (("x", (0.2,)), ("y", (0.8,))),
         (Delusion("invert", "invert", (1,)),),
         (1, 1),
         (1, 1),

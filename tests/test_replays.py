@@ -110,10 +110,11 @@ def test_a_huge_file_is_refused_unread(cli):
     assert cli("replay huge.json").refused("limit of 64 MB")
 
 
-def test_a_replay_saved_by_a_windows_editor():
-    text = json.dumps(json.loads((SAMPLES / "race-v1.json").read_text()), indent=2)
+@pytest.mark.parametrize("sample", ["race-v1.json", "bandit-v1.json"])
+def test_a_replay_sorted_and_saved_by_a_windows_editor(sample):
+    text = json.dumps(json.loads((SAMPLES / sample).read_text()), indent=2, sort_keys=True)
     Path("r.json").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert load_replay("r.json") == load_replay(SAMPLES / "race-v1.json")
+    assert load_replay("r.json") == load_replay(SAMPLES / sample)
 
 
 def test_stats_add_up_and_skip_what_they_cannot_read(cli, store):
