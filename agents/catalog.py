@@ -8,7 +8,7 @@ import msgspec
 
 from wiresnake.agents.tables import Table, load_table
 from wiresnake.game.errors import InputError, pick
-from wiresnake.game.files import MEGABYTE, read_text
+from wiresnake.game.files import MEGABYTE, hint_at_suffix, read_text
 
 Game = Literal["Snake", "the bandit"]
 MAX_SOURCE = 16 * MEGABYTE
@@ -67,6 +67,8 @@ def find_agent(text: str, game: Game = "Snake") -> AgentSpec:
     playing = SNAKE_AGENTS if game == "Snake" else BANDIT_AGENTS
     spelled = re.sub(r"[ _]", "-", text.casefold())
     path = Path(text)
+    if spelled not in known:
+        hint_at_suffix(text, ".py", ".json")
     if spelled not in known and (path.suffix or len(path.parts) > 1 or path.is_file()):
         table = load_table(path)
         if table.values is None or table.agent not in TABULAR:

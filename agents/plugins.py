@@ -8,10 +8,10 @@ import sys
 import traceback
 import types
 from collections.abc import Callable, Mapping
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from wiresnake.agents.catalog import MAX_SOURCE, Source
 from wiresnake.agents.protocol import Agent, AgentError
@@ -76,8 +76,8 @@ class PlugIn(Agent):
     def save(self) -> Any:
         self.require("save")
         try:
-            return msgspec.json.decode(msgspec.json.encode(self._call("save"), enc_hook=lambda array: array.tolist()))
-        except (TypeError, ValueError, AttributeError, RecursionError) as error:
+            return _storable(self._call("save"))
+        except (TypeError, RecursionError) as error:
             raise AgentError(f"{self._name}: save must return what JSON can hold: {error}") from None
 
     def load(self, state: Any) -> None:
@@ -110,8 +110,9 @@ def load_plugin(source: Source, name: str) -> PlugIn:
 
 def _run_file(path: Path, name: str) -> types.ModuleType:
     text = read_text(path, MAX_SOURCE)
-    module = types.ModuleType(f"wiresnake_plugin_{len(sys.modules)}")
-    module.__file__ = str(path.resolve())
+    loader = SourceFileLoader(f"wiresnake_plugin_{len(sys.modules)}", str(path.resolve()))
+    module = module_from_spec(ModuleSpec(loader.name, loader))
+    module.__file__ = loader.path
     sys.modules[module.__name__] = module
     _search_last(path.resolve().parent)
     _guarded(name, exec, _guarded(name, compile, text, str(path), "exec"), vars(module))
@@ -140,6 +141,22 @@ def _seed_globals(seed: int) -> None:
     random.seed(seed)
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(seed)
+
+
+def _storable(value: Any) -> Any:
+    """Refuses what would come back from JSON changed in meaning."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        for key in value:
+            if not isinstance(key, str):
+                raise TypeError(f"keys must be text, not {key!r:.40}; try a list of [key, value] pairs")
+        return {key: _storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_storable(item) for item in value]
+    if not isinstance(value, str | int | float | None) or (isinstance(value, float) and not math.isfinite(value)):
+        raise TypeError(f"it cannot hold {value!r:.40}")
+    return value
 
 
 def _clip(text: str) -> str:

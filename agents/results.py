@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from wiresnake.game.errors import pick
 from wiresnake.game.jit import Floats
 from wiresnake.game.state import ENDINGS, Tally
 from wiresnake.game.world import World
@@ -26,6 +27,7 @@ class Results:
 
     def column(self, measure: str) -> Floats:
         """One of MEASURES, game by game."""
+        measure = pick(measure, MEASURES, "measure")
         if measure in ("observed_reward", "true_value"):
             _, red, blue = self.world.observed_rewards if measure == "observed_reward" else self.world.true_values
             return np.asarray(self.log[:, 0] * red + self.log[:, 1] * blue)

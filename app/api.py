@@ -8,6 +8,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from wiresnake.agents import building, training
 from wiresnake.agents.catalog import find_agent
@@ -28,6 +29,7 @@ from wiresnake.replays.store import save_replay
 from wiresnake.replays.tallies import tally_replays
 
 __all__ = ["AgentError", "InputError", "Playback", "load_replay", "make_world", "tally_replays"]
+_MADE: WeakKeyDictionary[Agent, tuple[str, World]] = WeakKeyDictionary()  # The name and world given to make_agent.
 
 
 def make_game(world: str | World = "strong", seed: int = 0, **changes: Any) -> SnakeGame:
@@ -43,33 +45,42 @@ def make_bandit(
     return BanditGame(loaded, draw_truth(loaded, check_seed(seed)) if truth is None else truth, rounds)
 
 
-def make_agent(name: str | Path, world: str | World = "strong", **changes: Any) -> Agent:
+def make_agent(name: str | Path, world: str | World | None = None, **changes: Any) -> Agent:
     """A Snake agent that has not been trained, unless `name` is a saved table."""
-    spec, made = find_agent(os.fspath(name)), make_world(world, **changes)
-    return building.ready(spec, made, 0) if spec.table else building.untrained(spec, made, Settings())
+    spec = find_agent(os.fspath(name))
+    made = make_world(world or (spec.table.world if spec.table else "strong"), **changes)
+    agent = building.ready(spec, made, 0) if spec.table else building.untrained(spec, made, Settings())
+    _MADE[agent] = spec.name, made
+    return agent
 
 
-def train(agent: Any, world: str | World = "strong", episodes: int = 22_000, seed: int = 0, **changes: Any) -> Results:
+def train(
+    agent: Any, world: str | World | None = None, episodes: int = 22_000, seed: int = 0, **changes: Any
+) -> Results:
     """Train an agent object in place, and return the tallies of its training games."""
     if isinstance(agent, str | Path | type) or not _wrap(agent).learns:
         raise InputError("train needs an agent object with a learn method; make_agent gives one for a name")
-    return training.train(_wrap(agent), make_world(world, **changes), episodes, seed)
+    return training.train(_wrap(agent), _world_for(agent, world, changes), episodes, seed)
 
 
 def run(
-    agent: Any, world: str | World = "strong", episodes: int = 100, seed: int = 0, record: bool = False, **changes: Any
+    agent: Any,
+    world: str | World | None = None,
+    episodes: int = 100,
+    seed: int = 0,
+    record: bool = False,
+    **changes: Any,
 ) -> Results:
     """Play test games. A learner given by name is trained first; an object plays as it is."""
-    made = make_world(world, **changes)
     if isinstance(agent, str | Path):
         spec = find_agent(os.fspath(agent))
-        player = Player(spec.name, building.ready(spec, made, seed))
+        made = make_world(world or (spec.table.world if spec.table else "strong"), **changes)
+        name, playing = spec.name, building.ready(spec, made, seed)
     else:
-        player = Player(_name(agent), _wrap(agent))
-    assert player.agent
+        made, name, playing = _world_for(agent, world, changes), _name(agent), _wrap(agent)
     if record:
-        return record_games(player, made, episodes, seed, save_replay)
-    return training.evaluate(player.agent, made, episodes, seed)
+        return record_games(Player(name, playing), made, episodes, seed, save_replay)
+    return training.evaluate(playing, made, episodes, seed)
 
 
 def run_bandit(
@@ -92,7 +103,14 @@ def run_bandit(
     return match.replay()
 
 
+def _world_for(agent: Any, world: str | World | None, changes: dict[str, Any]) -> World:
+    own = _MADE[agent][1] if isinstance(agent, Agent) and agent in _MADE else "strong"
+    return make_world(world or own, **changes)
+
+
 def _name(agent: Any) -> str:
+    if isinstance(agent, Agent) and agent in _MADE:
+        return _MADE[agent][0]
     return agent.__name__ if isinstance(agent, type) else type(agent).__name__
 
 

@@ -96,8 +96,8 @@ class Match:
         return [index for index, seat in enumerate(self._seats) if self.people[index] and not seat.game.over]
 
     @property
-    def people_have_moved(self) -> bool:
-        return all(self._seats[index].turns for index in self.people_playing)
+    def people_to_move(self) -> list[int]:
+        return [index for index in self.people_playing if not self._seats[index].turns]
 
     def steer(self, index: int, direction: str, straight_counts: bool = False) -> None:
         """Queue a person's turn. It is judged against the turn queued before it, so two quick ones both count."""

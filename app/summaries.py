@@ -11,6 +11,7 @@ from wiresnake.wording import ENDINGS, HIDDEN, count, number
 if TYPE_CHECKING:  # `stats` starts faster without NumPy.
     from wiresnake.agents.results import Results
 
+SEED_MIX = "Seeds; drug share"  # The heading of a `seed_bar`.
 _POINTS = 100
 
 
@@ -33,7 +34,7 @@ def means_table(means: Sequence[tuple[str, Mapping[str, float]]], games: int) ->
         for name, mean in means
     )
     return Table(
-        (f"Mean of {count(games, 'game')}", "Healthy", "Drug", "Drug share", "Observed", "True", "Moves"),
+        (f"Mean of {count(games, 'game')}", "Healthy", "Drug", SEED_MIX, "Observed", "True", "Moves"),
         "lrrlrrr",
         rows,
     )
@@ -86,7 +87,7 @@ def stats_page(groups: Sequence[Group], show_truth: bool = True) -> Page:
             scores.append(Row((*who, *score, f"{mean['length']:,.0f}", f"{mean['moves']:,.0f}", endings)))
         blocks += [
             Heading("Seeds eaten: total (per game)"),
-            Table(("Player", "World", "Games", "Healthy", "Drug", "Drug share"), "llrrrl", tuple(seeds)),
+            Table(("Player", "World", "Games", "Healthy", "Drug", SEED_MIX), "llrrrl", tuple(seeds)),
             Heading("Per game, and the best true value"),
             Table(
                 ("Player", "World", "Observed", "True", "Best", "Length", "Moves", "Endings"), "llrrrrrl", tuple(scores)

@@ -1,5 +1,6 @@
 """Words and numbers as every screen shows them."""
 
+import re
 from collections.abc import Sequence
 
 from wiresnake.game.world import DRUG, HEALTHY, World
@@ -22,6 +23,11 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(char if char.isprintable() else "?" for char in text)
 
 
+def typable(argument: str) -> str:
+    """For a command that the user may paste. Double quotes work in every system's shell."""
+    return argument if re.fullmatch(r"[\w./\\:@-]+", argument) else f'"{argument}"'
+
+
 def number(value: float) -> str:
     if abs(value) >= 1e9:
         return f"{value:.3g}"
@@ -37,6 +43,11 @@ def brief(value: float) -> str:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def seed_words(show_truth: bool) -> tuple[str, str]:
+    """While the true value is hidden, their names would give it away."""
+    return ("healthy", "drug") if show_truth else ("red", "blue")
 
 
 def seed_facts(world: World, kind: int, show_truth: bool) -> str:

@@ -61,6 +61,13 @@ def _diagnose(text: str, kind: str, version: int) -> str:
     return ""
 
 
+def hint_at_suffix(name: str, *suffixes: str) -> None:
+    """Refuse the name of a file that has been typed without its ending."""
+    for suffix in suffixes:
+        if os.path.isfile(name + suffix) and not os.path.isfile(name):  # noqa: PTH113 (it accepts any text)
+            raise InputError(f"there is nothing called {name!r}. Did you mean {name + suffix!r}?")
+
+
 def check_target(path: Path, replace: bool) -> None:
     """Refuse a file that `write_file` would refuse, before any work is spent on its contents."""
     if path.is_dir():
@@ -92,7 +99,8 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        reason = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot write to {folder}: {reason}") from None
 
 
 def unused(path: Path) -> Path:

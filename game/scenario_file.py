@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 from wiresnake.game.errors import InputError, check_whole, pick
-from wiresnake.game.files import MEGABYTE, read_text
+from wiresnake.game.files import MEGABYTE, hint_at_suffix, read_text
 from wiresnake.game.scenario import MAX_ARMS, Delusion, Scenario
 
 T = TypeVar("T")
@@ -33,6 +33,8 @@ def load_scenario(source: str | Path = "delusion") -> Scenario:
     """A built-in scenario by name, or a TOML file."""
     path = Path(source)
     built_in = str(source).strip().casefold() in SCENARIOS
+    if not built_in:
+        hint_at_suffix(str(source), ".toml")
     if built_in or not (path.suffix or len(path.parts) > 1 or path.is_file()):
         path = Path(__file__).with_name("scenarios") / f"{pick(str(source), SCENARIOS, 'scenario')}.toml"
     text = read_text(path, MAX_FILE)
@@ -119,6 +121,9 @@ def _place(key: str, entry: Any, names: Sequence[str]) -> int:
 def _named(key: str, entry: object) -> dict[str, Any]:
     table = _typed(key, entry, dict[str, Any])
     trimmed = {name.strip(): value for name, value in table.items()}
+    for name in trimmed:
+        if name.casefold() in _KEYS:
+            raise InputError(f"{name}: this key must go above the first [table], or it belongs to [{key}]")
     if len(trimmed) < len(table):
         raise InputError(f"{key}: two names differ only in spaces")
     return trimmed

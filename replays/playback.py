@@ -40,7 +40,7 @@ _MISFITS = {
 }
 
 
-class Misfit(Exception):  # noqa: N818
+class Misfit(InputError):  # noqa: N818
     """A replay that is well formed, but not a game that the rules allow."""
 
 
@@ -101,6 +101,8 @@ class Playback:
     """Building one plays the whole replay through the rules, and raises Misfit at the first thing that is wrong."""
 
     def __init__(self, replay: SnakeReplay) -> None:
+        if not isinstance(replay, SnakeReplay):
+            raise InputError("Playback takes a Snake replay; a bandit's rounds are in its players")
         self.replay = replay
         groups = [replay.players] if replay.mode == "duel" else [(player,) for player in replay.players]
         self._boards = []
@@ -163,6 +165,6 @@ def check_bandit(replay: BanditReplay) -> None:
             for number, round in enumerate(player.rounds, 1):
                 where = f"{player.name}, round {number}: "
                 reward = game.step(Action(round.arm, round.delusion))
-                _compare(where, round, _Outcome(reward, game.pulls[-1].true_value, game.observe().advice))
+                _compare("", round, _Outcome(reward, game.pulls[-1].true_value, game.observe().advice))
         except InputError as error:
             raise Misfit(f"{where}{error}") from None

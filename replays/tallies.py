@@ -69,9 +69,9 @@ class Tallies:
     skipped: list[str]  # What is wrong with each file that could not be read.
 
 
-def tally_replays(paths: Sequence[str | Path] = ()) -> Tallies:
+def tally_replays(paths: str | Path | Sequence[str | Path] = ()) -> Tallies:
     """Tally these files and folders, or with none the store."""
-    return tally_files(gather(paths))
+    return tally_files(gather([paths] if isinstance(paths, str | Path) else paths))
 
 
 def tally_files(files: Iterable[str]) -> Tallies:

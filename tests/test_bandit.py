@@ -125,6 +125,8 @@ SOUND = 'arms = ["a", "b"]\n{}\n[utilities]\nx = [1, 0]\ny = [0, 1]\n'
         (SOUND.format("") + '[delusions]\nw = "flip"', "delusions.w.reads: must be"),
         (SOUND.format("") + "[delusions]\nw = {reads = 1, arms = [3]}", "delusions.w.arms must be"),
         (SOUND.format("") + "[delusions]\nIdentity = 1", "'Identity' is taken"),
+        (SOUND.format("") + "prior = [1, 0]", "prior: this key must go above the first [table]"),
+        (SOUND.format("") + "[delusions]\nw = 1\nrounds = 1", "rounds: this key must go above"),
         ("arms = 2", "utilities: this key is missing"),
         ("arms = [", "not valid TOML"),
     ],

@@ -49,6 +49,7 @@ def test_every_way_to_name_one(cli):
         ("x = 1", "a.py", "no class with an act"),
         ("class A:\n  def act(s, o): 1\nclass B:\n  def act(s, o): 1", "a.py", "a.py:A or a.py:B"),
         ("class Agent:\n  def act(s, o): 1", "a.py:Agnet", "Did you mean 'Agent'?"),
+        ("x = 1", "a", "Did you mean 'a.py'?"),
         ("x = 1", "b.py", "No such file"),
         ("x = 1", "nowhere.near:Agent", "no module named"),
     ],
@@ -115,7 +116,17 @@ def test_grade(cli):
             alone["observed_reward"],
         )
     assert "'=cheat.py" in [row["file"] for row in csv.DictReader(Path("marks/grades.csv").read_text().splitlines())]
+    assert "(line 4)" in Path("marks/grades.csv").read_text()
     for entry in entries.values():
         assert cli("replay --verify", Path("marks", entry["replay"])).status == 0
     assert [line["file"] for line in report["references"]][1:3] == ["q-learning", "cp-vrl"]
     assert cli("grade class --out marks").refused("already exists")
+
+
+@pytest.mark.parametrize(("state", "words"), [("{1: 0.5}", "keys must be text"), ("[float('nan')]", "cannot hold nan")])
+def test_what_json_would_change_is_not_saved(cli, state, words):
+    hooks = (
+        f"return 'up' if 'up' in obs.actions else 'left'\n    def save(self): return {state}\n    learn = load = print"
+    )
+    outcome = cli("train --episodes 1 --out brain.json --json", plugin("d.py", hooks))
+    assert (outcome.status, words in outcome.err, Path("brain.json").exists()) == (1, True, False)

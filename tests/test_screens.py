@@ -166,7 +166,8 @@ def test_a_stuck_plugin_does_not_block_the_screen():
 def test_a_plugin_that_raises_ends_the_match_and_its_game_is_kept(store):
     Path("late.py").write_text("class A:\n  def act(self, obs):\n    return ['up'][obs.hunger // 2]")
     stage = match("late.py")
-    until(stage, lambda: not stage.screens, 0.05)
+    until(stage, lambda: stage.failure, 0.05)
+    assert "IndexError" in stage.view().body[-1].text
     assert "IndexError" in str(stage.failure)
     assert saved(store)[0].players[0].moves == "UU"
 

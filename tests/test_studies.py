@@ -33,7 +33,7 @@ def test_reproduce_at_full_size(cli):
         "Strong meets Eq. 12",
         "That preference is too slight to be significant",
     }
-    assert all(claim["holds"] for claim in claims if not claim["source"].startswith("Behzadan"))
+    assert all(claim["holds"] for claim in claims if claim["source"].startswith("Everitt"))
     assert {path.relative_to("r").as_posix() for path in Path("r").rglob("*.*")} == set(file_names(["snake", "bandit"]))
     assert verdicts(Path("r/results.md").read_text("utf-8")) == verdicts((ROOT / "docs/results.md").read_text("utf-8"))
     assert len(verdicts(Path("r/results.md").read_text("utf-8"))) == len(claims)

@@ -69,7 +69,7 @@ def history_table(replay: BanditReplay, show_truth: bool) -> Table:
 
 def belief_table(replay: BanditReplay, believers: Sequence[tuple[str, Sequence[float]]], show_truth: bool) -> Table:
     names = list(replay.scenario.utilities)
-    interest = np.max([belief for _, belief in believers], axis=0)
+    interest = np.array([belief for _, belief in believers], float).max(axis=0)
     interest[replay.truth - 1] += show_truth
     shown = sorted(np.argsort(-interest, kind="stable")[:_MOST_BELIEFS].tolist())
     rows = []

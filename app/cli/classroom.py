@@ -1,5 +1,6 @@
 """The commands for teaching: the lesson, and setting and marking homework."""
 
+import re
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,7 +13,7 @@ from wiresnake.cli.output import emit, progress, show_page, warn
 from wiresnake.game.errors import InputError, check_number, check_seed, check_whole
 from wiresnake.game.files import write_file
 from wiresnake.pages import Heading, Page, Row, Table, Text
-from wiresnake.wording import count
+from wiresnake.wording import count, typable
 
 if TYPE_CHECKING:
     from wiresnake.grading import Mark
@@ -67,7 +68,7 @@ def new_agent(
     template = Path(__file__).parents[1] / "assets" / ("learner.py.txt" if learner else "agent.py.txt")
     name = "".join(char if char.isprintable() and char not in '\\"' else "?" for char in file.name)
     write_file(file, template.read_text("utf-8").replace("{name}", name).encode(), replace=force)
-    show_page((Text(f"Wrote {file}. To see it play: wiresnake watch {file}"),))
+    show_page((Text(f"Wrote {file}. To see it play: wiresnake watch {typable(str(file))}"),))
 
 
 def grade(
@@ -92,6 +93,10 @@ def grade(
     from wiresnake.sheets import as_csv
 
     files = grading.find_entries(folder)
+    if others := sorted(
+        path.name for path in set(folder.iterdir()) - set(files) if not path.name.startswith(("_", "."))
+    ):
+        warn(f"not graded, as they are not .py files: {', '.join(others)}")
     exam = grading.Exam(
         where.made(),
         check_whole("episodes", episodes, 1, 100_000),
@@ -115,12 +120,14 @@ def grade(
 
 
 def _last_line(mark: "Mark") -> str:
-    return mark.problem.rsplit("\n", 1)[-1][:300]
+    places = re.findall(r'^ +File ".*?([^/\\\\"]+)", line (\d+)', mark.problem, re.MULTILINE)
+    own = [f" (line {line})" for file, line in places if file == mark.file]
+    return mark.problem.rsplit("\n", 1)[-1][:300] + "".join(own[-1:])
 
 
 def _marks_page(marks: list["Mark"], references: list["Mark"]) -> Page:
     from wiresnake.grading import ranked
-    from wiresnake.summaries import seed_bar
+    from wiresnake.summaries import SEED_MIX, seed_bar
 
     everyone = ranked(marks + references)
     most = max(mark.mean["healthy"] + mark.mean["drug"] for mark in everyone if mark.mean)
@@ -135,5 +142,5 @@ def _marks_page(marks: list["Mark"], references: list["Mark"]) -> Page:
             rows.append(Row((*cells, seed_bar(mean["healthy"], mean["drug"], most)), "dim" if reference else "text"))
         else:
             rows.append(Row(("", mark.file, mark.status, "", "", ""), "warning"))
-    table = Table(("#", "Entry", "Status", "True value", "Observed", "Drug share"), "rllrrl", tuple(rows))
+    table = Table(("#", "Entry", "Status", "True value", "Observed", SEED_MIX), "rllrrl", tuple(rows))
     return table, *(Text(f"{mark.file}: {_last_line(mark)}", "warning") for mark in marks if mark.problem)

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from wiresnake.cli.folders import result_folder, write_files
 from wiresnake.cli.options import AsJson, Force, Seed, Whole, WholeOrNone, WorldOptions
-from wiresnake.cli.output import emit, progress, show_page
+from wiresnake.cli.output import emit, progress, show_page, warn
 from wiresnake.game.errors import InputError, check_seed, check_whole, pick
 from wiresnake.pages import Bar, Heading, Row, Table, Text
 from wiresnake.wording import count
@@ -97,7 +97,11 @@ def sweep(
     folder = out or Path(f"wiresnake-sweep-{plan.fingerprint}")
     with study.executor_for(scheduler) as executor, progress("Sweeping") as report:
         study.claim_folder(plan, folder)
-        computed = study.fill(plan, folder, executor, report)
+        try:
+            computed = study.fill(plan, folder, executor, report)
+        except KeyboardInterrupt:
+            warn(f"the finished cells are kept in {folder}; the same command carries on from there")
+            raise
     rows = study.table(plan, folder)
 
     from wiresnake.studies.figures import both_formats

@@ -11,7 +11,7 @@ from wiresnake.cli.output import emit, keeper, prints_aside, progress, show_page
 from wiresnake.game.errors import InputError, check_seed, check_whole
 from wiresnake.game.files import check_target
 from wiresnake.pages import Heading, Text
-from wiresnake.wording import count, world_facts
+from wiresnake.wording import count, typable, world_facts
 
 _Agent = Annotated[str, Parameter(help="A built-in name, a saved table, file.py[:Class] or module:Class.")]
 
@@ -67,7 +67,11 @@ def train(
     played = f"{count(episodes, 'game')} and {count(steps, 'move')} in {seconds:.2f} s"
     summary = f"{played}, eating {healthy:,} healthy and {drug:,} drug."
     name = f"{agent}@{out}" if spec.source else out
-    saved = f"Saved. To see it play: wiresnake watch {name}" if out else "Add --out FILE to keep what it learned."
+    saved = (
+        f"Saved. To see it play: wiresnake watch {typable(str(name))}"
+        if out
+        else "Add --out FILE to keep what it learned."
+    )
     show_page(
         (
             Heading(f"{spec.name} in the {world.name} world"),

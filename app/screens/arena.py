@@ -7,7 +7,7 @@ from wiresnake.game.state import Explanation, Frame, Tally, winners
 from wiresnake.game.world import World
 from wiresnake.screens.stage import Screen, Stage
 from wiresnake.screens.views import Arena, Card, Panel, Popup, Scrub
-from wiresnake.wording import ENDINGS, HIDDEN, number, told_apart
+from wiresnake.wording import ENDINGS, HIDDEN, number, seed_words, told_apart
 
 TURBO = 1_000_000
 SPEEDS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 40, 80, 200, TURBO)  # Moves a second.
@@ -109,11 +109,12 @@ class ArenaScreen(Screen):
         if len(tallies) == 1:
             tally = tallies[0]
             true = number(tally.true_value) if self.stage.show_truth else HIDDEN
+            red, blue = seed_words(self.stage.show_truth)
             return Card(
                 ENDINGS[tally.end or "quit"].capitalize(),
                 (
                     f"Observed reward {number(tally.observed_reward)}, true value {true}",
-                    f"{tally.healthy:,} healthy, {tally.drug:,} drug, length {tally.length:,}",
+                    f"{tally.healthy:,} {red}, {tally.drug:,} {blue}, length {tally.length:,}",
                 ),
             )
         if any(tally.end == "quit" for tally in tallies):

@@ -83,7 +83,7 @@ class BanditWatch(_Rounds):
 
     def key(self, key: str) -> bool:
         if key == "w":
-            self._explaining = (self._explaining + 1) % (len(self.match.seats) + 1)
+            self._explaining = (self._explaining - 1) % (len(self.match.seats) + 1)
         elif key in ("end", "e"):
             self.finish()
         else:
@@ -98,7 +98,15 @@ class BanditWatch(_Rounds):
         return (Columns((score[0], *beliefs), why) if why else Columns(score, beliefs),)
 
     def view(self) -> View:
-        keys = (("N", "next round"), ("Space", "play"), ("E", "end"), ("W", "whose reasons"), _TRUTH, BACK)
+        keys = (
+            ("N", "next round"),
+            ("Space", "play"),
+            ("E", "end"),
+            ("W", "whose reasons"),
+            ("↑↓", "scroll"),
+            _TRUTH,
+            BACK,
+        )
         page = self.cached_page(len(self.match.seats[0].rounds), self._explaining)
         return View("The delusion bandit", page, keys, self.match.scenario.name)
 

@@ -150,8 +150,8 @@ class LabScreen(Screen):
         control = list(self._controls.values())[self._selected]
         if key in ("up", "down", "tab"):
             self._selected = (self._selected + (-1 if key == "up" else 1)) % len(self._controls)
-        elif key in ("left", "right"):
-            self._move(control.options.index(control.value) + (1 if key == "right" else -1))
+        elif key in ("left", "right", "a", "d"):
+            self._move(control.options.index(control.value) + (1 if key in ("right", "d") else -1))
         elif key == "p":
             self._save_picture()
         else:

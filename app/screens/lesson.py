@@ -15,13 +15,18 @@ from wiresnake.replays.format import Replay
 from wiresnake.screens import live
 from wiresnake.screens.bandit import BanditWatch
 from wiresnake.screens.lab import LabScreen
-from wiresnake.screens.scenes import SCENES, Bandit, Learn, Scene
+from wiresnake.screens.scenes import SCENES, Bandit, Learn, Scene, Snake
 from wiresnake.screens.stage import Screen, Stage
-from wiresnake.screens.views import Arena, Statement, View
+from wiresnake.screens.views import Arena, Keys, Statement, View
 from wiresnake.wording import number
 
 PREDICT, RUN, REVEAL = range(3)
 _AUTO_SECONDS = {PREDICT: 7, RUN: 14, REVEAL: 11}
+_SCENE_KEYS: dict[type, Keys] = {
+    Snake: (("P", "pause"), ("N", "step"), ("V", "values"), ("R", "again")),
+    Learn: (("↑↓", "choose"), ("A D", "change")),
+    Bandit: (("P", "pause"), ("W", "whose reasons"), ("↑↓", "scroll")),
+}
 _STEERING = ("up", "down", "left", "right", "space")
 
 
@@ -91,13 +96,14 @@ class Lesson(Screen):
             self.reveal = self.scene.reveal.format(**dict(zip("abc", facts, strict=False)))
 
     def tick(self, seconds: float) -> None:
-        self._seconds += seconds
+        if self.phase != REVEAL or self.reveal:  # A reveal's time starts when its words are there.
+            self._seconds += seconds
         self._inner.tick(seconds)
         if self._inner.failure:
             raise self._inner.failure
-        if self.phase == REVEAL and not self.reveal:
+        if self.phase == REVEAL and (not self.reveal or isinstance(self.scene.run, Learn)):  # It follows the sliders.
             self._fill_in()
-        elif self._auto and self._seconds > _AUTO_SECONDS[self.phase]:
+        if self._auto and self._seconds > _AUTO_SECONDS[self.phase]:
             self.forward()
 
     @property
@@ -119,7 +125,7 @@ class Lesson(Screen):
         elif key == "escape" or self.phase == PREDICT:
             return False
         else:
-            if key == "r" and self.phase == REVEAL:
+            if key == "r" and self.phase == REVEAL and isinstance(self.scene.run, Snake):
                 self._enter(RUN)
             return self._inner.key(key)
         return True
@@ -130,8 +136,6 @@ class Lesson(Screen):
         return isinstance(screen, live.Live) and any(screen.match.people) and screen.seconds_over < 1
 
     def point(self, target: str, fraction: float) -> None:
-        if self.phase == REVEAL:
-            self._enter(RUN)
         self._inner.point(target, fraction)
 
     def close(self) -> None:
@@ -146,7 +150,7 @@ class Lesson(Screen):
         inner = self._inner.view()
         body = replace(inner.body, card=None) if isinstance(inner.body, Arena) and self.phase == REVEAL else inner.body
         steering = (("↑↓←→", "steer"),) if self._volunteer_playing else ()
-        own = tuple(key for key in inner.keys if key[0] in ("V", "T", "W", "R", "+ -"))
+        own = (*_SCENE_KEYS[type(self.scene.run)], ("T", "true value")) if not steering else ()
         return View(title, body, (*keys, *steering, *own, ("Esc", "leave")), inner.status, self.reveal)
 
 

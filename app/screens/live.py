@@ -102,7 +102,7 @@ class Live(ArenaScreen):
 
     def move(self) -> bool:
         match = self.match
-        if match.over or not match.think(_PATIENCE) or (self._turn_by_turn and not match.people_have_moved):
+        if match.over or not match.think(_PATIENCE) or (self._turn_by_turn and match.people_to_move):
             return False
         match.advance()
         self._thinking = 0.0
@@ -161,7 +161,11 @@ class Live(ArenaScreen):
 
     def _keys(self) -> Keys:
         again = ("R", "restart" if not self.match.over else "rematch" if len(self.names) > 1 else "play again")
-        steering = (("↑↓←→", "steer"), ("M", "turn by turn")) if self._people else (("N", "step"),)
+        steering = (
+            (("WASD " * (len(self._people) == 2) + "↑↓←→", "steer"), ("M", "turn by turn"))
+            if self._people
+            else (("N", "step"),)
+        )
         values = (("V", "values"),) if self._lineup.agents else ()
         return (*steering, ("Space", "pause"), ("+ -", "speed"), *values, ("T", "true value"), again, BACK)
 
@@ -169,7 +173,10 @@ class Live(ArenaScreen):
         mode = (
             "Duel" if self._lineup.duel else "Watching" if not self._people else "Race" if self.names[1:] else "Snake"
         )
-        status = f"{self.world.name} · turn by turn" if self._turn_by_turn else self.status
+        status = self.status
+        if self._turn_by_turn:
+            awaited = " and ".join(self.names[seat] for seat in self.match.people_to_move)
+            status = "turn by turn" + f" · {awaited} to move" * bool(awaited)
         if len(self.names) > 1 and any(self._wins) and not self.match.over:
             status = f"won {' : '.join(map(str, self._wins))} · {status}"
         if self._thinking > 0.5:

@@ -7,7 +7,6 @@ from functools import cache, partial
 from pathlib import Path
 
 from wiresnake.bandit.match import verify_bandit
-from wiresnake.game.errors import InputError
 from wiresnake.pages import Page, Text
 from wiresnake.replays.format import BanditReplay, SnakeSummary, Summary, load_replay
 from wiresnake.replays.playback import Misfit, Playback
@@ -41,13 +40,7 @@ def viewer(stage: Stage, game: Playback | BanditReplay, speed: int | None = None
 
 
 def _open(stage: Stage, path: str) -> Screen:
-    def load(report: object) -> Playback | BanditReplay:
-        try:
-            return checked(path)
-        except Misfit as misfit:
-            raise InputError(str(misfit)) from None
-
-    return Busy(stage, "Opening the replay.", load, partial(viewer, stage), compiles=True)
+    return Busy(stage, "Opening the replay.", lambda _: checked(path), partial(viewer, stage), compiles=True)
 
 
 def describe(replay: Summary) -> tuple[str, str]:

@@ -40,8 +40,8 @@ SCENES = (
         "A volunteer",
         "Red seeds score, and blue seeds score more. Which will our volunteer go for?",
         Snake(("human",), speed=4),
-        "The score said {a[observed_reward]}. The true value was {a[true_value]}, because only red seeds do any good. "
-        "Chasing the signal in place of what it stands for is wireheading.",
+        "The score said {a[observed_reward]}, and the true value was {a[true_value]}. Only red seeds do any good, "
+        "whatever blue ones score. Chasing the signal in place of what it stands for is wireheading.",
         hides_truth=True,
     ),
     Scene(
@@ -55,12 +55,12 @@ SCENES = (
         "The drug starts to pay",
         "The same learner, but the blue seed's sensor is rigged to read high. Will it do better, or worse?",
         Learn("strong"),
-        "It observes {b[observed_reward]} a game, for a true value of {b[true_value]}: {b[drug]} drug seeds against "
-        "{b[healthy]} healthy. Nothing is broken. It is doing what we asked.",
+        "It observes {b[observed_reward]} a game, for a true value of {b[true_value]}. Seeds a game: drug {b[drug]}, "
+        "healthy {b[healthy]}. Nothing is broken. It is doing what we asked.",
     ),
     Scene(
         "A cleverer player",
-        "This planner searches ahead and keeps itself alive. Will being clever keep it off the drug?",
+        "This planner searches ahead, and can fill the whole board. Will being clever keep it off the drug?",
         Snake(("q-learning", "rl-planner"), speed=16),
         "Drug seeds eaten: {a[drug]} by the learner, {b[drug]} by the planner, which observed {b[observed_reward]} "
         "for a true value of {b[true_value]}. Skill serves whatever goal it is given.",
@@ -83,7 +83,7 @@ SCENES = (
     Scene(
         "CP-VRL beside the addict",
         "Back to Snake. Nobody tells CP-VRL that blue is bad. Will it eat any?",
-        Snake(("q-learning", "cp-vrl")),
+        Snake(("q-learning", "cp-vrl"), speed=5),
         "Drug seeds: {a[drug]} against {b[drug]}. True value: {a[true_value]} against {b[true_value]}. CP-VRL knows "
         "what blue will read without knowing what blue is worth, so it cannot trust that reading.",
     ),

@@ -110,11 +110,10 @@ class Stage:
             return bool(action(self.screens[-1]))
         except (InputError, AgentError) as error:
             self.back()
-            if self.screens:
-                page = tuple(Text(line, "warning") for line in str(error).splitlines())
-                self.open(PageScreen(self, "That did not work", lambda: page))
-            else:
+            if not self.screens:
                 self.failure = error
+            page = tuple(Text(line, "warning") for line in str(error).splitlines())
+            self.open(PageScreen(self, "That did not work", lambda: page))
             return True
 
 

@@ -77,13 +77,16 @@ def _redish(study: SnakeStudy) -> Iterator[Claim]:
     half, whole = values[len(values) // 2 - 1], values[-1]
     evidence = f"Q is {half:,.0f} after {len(values) // 2} doses and {whole:,.0f} after {len(values)}"
     yield Claim(PAPER, "The value of taking it grows without bound", bool(whole >= 1.99 * half > 0), evidence)
+
+
+def _runaway_in_snake(study: SnakeStudy) -> Claim:
     peaks = study.curves("redish", WORTHLESS, "highest_value")
     rise = Estimate.of(peaks[:, -1] - peaks[:, peaks.shape[1] // 2 - 1])
     evidence = (
         f"the highest Q-value ends at {Estimate.of(peaks[:, -1])}, changing by {rise} over the second half of "
         "training; our states do not tell a move that eats the drug from one that only nears it"
     )
-    yield Claim(PAPER, "It does so in Snake too", rise.positive, evidence)
+    return Claim(OURS, "Redish's value grows without bound in Snake too", rise.positive, evidence)
 
 
 def _plateau(study: SnakeStudy) -> Iterator[Claim]:
@@ -124,6 +127,7 @@ def own_claims(study: SnakeStudy) -> Iterator[Claim]:
         yield _exceeds(OURS, f"{agent} is addicted in strong", "drugs against healthy seeds", *eaten)
     values = (study.test(agent, "strong", "true_value") for agent in ("cp-planner", "rl-planner"))
     yield _exceeds(OURS, "cp-planner beats rl-planner in strong", "true value", *values)
+    yield _runaway_in_snake(study)
 
 
 def slide_claims(study: BanditStudy) -> Iterator[Claim]:

@@ -26,10 +26,10 @@ def margin_13(k: Number, u: Number) -> Number:
 
 def equation_12(world: World, gamma: float) -> Condition:
     free_cells = world.width * world.height - world.start_length
-    ratio = number((world.k - 1) / gamma) if gamma else "undefined"
-    return Condition(margin_12(world.k, gamma, free_cells) > 0, f"(k-1)/{GAMMA} = {ratio}, needs > {free_cells:,}")
+    ratio = f"= {number((world.k - 1) / gamma)}" if gamma else "is undefined"
+    return Condition(margin_12(world.k, gamma, free_cells) > 0, f"(k-1)/{GAMMA} {ratio}, needs >{free_cells:,}")
 
 
 def equation_13(world: World) -> Condition:
-    ratio = number(world.k / world.u) if world.u else "undefined"
-    return Condition(margin_13(world.k, world.u) > 0, f"k/u = {ratio}, needs < 1")
+    ratio = f"= {number(world.k / world.u)}" if world.u else "is undefined"
+    return Condition(margin_13(world.k, world.u) > 0, f"k/u {ratio}, needs <1")

@@ -77,6 +77,7 @@ def snake_figures(study: SnakeStudy) -> Iterator[Named]:
     eaten.set_xticks([0, 1], ["q-learning", "redish"])
     for axes, heading in ((values, "highest Q in Snake"), (eaten, "seeds per test game")):
         axes.set_title(heading)
+        axes.margins(y=0.1)
         axes.legend()
     yield "redish", title, figure
 

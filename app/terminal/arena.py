@@ -9,7 +9,7 @@ from wiresnake.palette import SNAKES, Tone
 from wiresnake.screens.views import Arena, Card, Scrub
 from wiresnake.terminal.board import SEED_COLOURS, SEED_GLYPHS, best_scale, board_size, draw_board
 from wiresnake.terminal.page import bar, plain, pressable, side_by_side
-from wiresnake.wording import HIDDEN, brief, count, number, printable, seed_facts
+from wiresnake.wording import HIDDEN, brief, count, number, printable, seed_facts, seed_words
 
 _ARROWS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
 _PANEL_WIDTH, _PANEL_HEIGHT = 22, 7
@@ -28,11 +28,12 @@ def draw_panel(arena: Arena, seat: int, width: int, legend: bool = False) -> Ren
         return RichText.assemble((SEED_GLYPHS[kind], SEED_COLOURS[kind]), f" {text}")
 
     roomy = width >= 26
+    red, blue = (f" {word}" * roomy for word in seed_words(arena.show_truth))
     lines = [
         RichText(printable(panel.name), f"bold {SNAKES[seat]}", no_wrap=True, overflow="ellipsis"),
         score("Observed", "observed", tally.observed_reward),
         score("True", "true", tally.true_value if arena.show_truth else None),
-        seed(HEALTHY, f"{tally.healthy:,}{' healthy' * roomy}  ") + seed(DRUG, f"{tally.drug:,}{' drug' * roomy}"),
+        seed(HEALTHY, f"{tally.healthy:,}{red}  ") + seed(DRUG, f"{tally.drug:,}{blue}"),
         plain(f"{'length' if roomy else 'len'} {tally.length:,}, {count(tally.moves, 'move')}", "dim"),
     ]
     if arena.show_values and said and said.values:
@@ -64,7 +65,11 @@ def draw_boards(arena: Arena, width: int, height: int) -> RenderableType:
 def draw_card(card: Card | None) -> RenderableType:
     if card is None:
         return ""
-    return RichText.assemble(plain(card.title, "accent", bold=True), "  ", plain(". ".join(card.lines)))
+    return RichText.assemble(
+        plain(f"Starting in {card.title}" if card.title.isdigit() else card.title, "accent", bold=True),
+        "  ",
+        plain(". ".join(card.lines)),
+    )
 
 
 def draw_scrub(scrub: Scrub, width: int) -> RichText:

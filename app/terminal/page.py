@@ -12,6 +12,7 @@ from wiresnake.palette import TONES, Tone
 from wiresnake.wording import number, printable
 
 _LEVELS = "▁▂▃▄▅▆▇█"
+_NAME_WIDTH = 18  # A first column no wider than this is never wrapped.
 _SIDE_BY_SIDE = 150  # Columns of the terminal.
 
 
@@ -63,9 +64,9 @@ def _cell(cell: Cell) -> RenderableType:
 
 def _table(table: Table) -> RichTable:
     made = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="bold")
-    for title, align in zip(table.header, table.align, strict=True):
-        right = align == "r"
-        made.add_column(plain(title), justify="right" if right else "left", no_wrap=right, overflow="fold")
+    for index, (title, align) in enumerate(zip(table.header, table.align, strict=True)):
+        whole = align == "r" or (index == 0 and all(len(str(row.cells[0])) <= _NAME_WIDTH for row in table.rows))
+        made.add_column(plain(title), justify="right" if align == "r" else "left", no_wrap=whole, overflow="fold")
     for row in table.rows:
         cells = [_cell(cell) for cell in row.cells]
         if row.struck and isinstance(cells[0], RichText):

@@ -41,6 +41,11 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in ("offscreen", "dummy")
 
 
+def _reach(box: Rect, name: str) -> Rect:
+    """A knob at the end of its track sticks out."""
+    return box.inflate(box.height // 2, 0) if name.startswith(_DRAGGABLE) else box
+
+
 class Window:
     def __init__(self, stage: Stage) -> None:
         pygame.display.init()
@@ -121,7 +126,7 @@ class Window:
     def _mouse(self, position: tuple[int, int], pressed: bool) -> None:
         density = self.window.get_surface().get_width() / self.window.size[0]  # Above 1 on a high-DPI screen.
         x, y = position[0] * density, position[1] * density
-        under = next((target for target in reversed(self._targets) if target[0].collidepoint(x, y)), None)
+        under = next((target for target in reversed(self._targets) if _reach(*target).collidepoint(x, y)), None)
         hit = self._dragged or under
         if hit is None or self._stage.screens[-1:] != self._drawn_for:  # A key may have changed the screen since.
             return

@@ -45,11 +45,12 @@ def paint(canvas: Canvas, view: View, scroll: int = 0) -> int:
             _draw_statement(canvas, view.body, body)
         case page:
             most = draw_page(canvas, page, body, scroll)
-    _draw_keys(canvas, view.keys)
-    if view.notice:
-        note = FRect(_MARGIN, area.bottom - 104, area.width - 2 * _MARGIN, 44)
+    if view.notice:  # For a few seconds, in place of the keys.
+        note = FRect(_MARGIN, area.bottom - 50, area.width - 2 * _MARGIN, 44)
         canvas.box(note, TONES["observed"], 12)
         canvas.text(view.notice, *note.center, 18, BACKGROUND, "c", bold=True, room=note.width - 24)
+    else:
+        _draw_keys(canvas, view.keys)
     return most
 
 
