@@ -5,6 +5,7 @@ Every tabular agent is this learner with different inputs, given per outcome (no
 """
 
 import itertools
+import math
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +29,12 @@ _ORDERS = np.array(list(itertools.permutations(range(3))), np.uint8)
 
 def exploration_rates(episodes: int) -> Floats:
     """Epsilon for each episode: from the paper's 0.99, exponentially down to 0.01 over the first 80% (ours)."""
-    elapsed = np.arange(episodes) / (0.8 * episodes or 1)
-    return np.asarray(np.maximum(0.01, 0.99 * np.exp(np.log(0.01 / 0.99) * elapsed)))
+    rates = np.arange(episodes, dtype=float)  # Worked on in place, as a whole training takes only milliseconds.
+    rates *= math.log(0.01 / 0.99) / (0.8 * episodes or 1)
+    np.exp(rates, out=rates)
+    rates *= 0.99
+    np.maximum(rates, 0.01, out=rates)
+    return rates
 
 
 @rule
@@ -53,8 +58,9 @@ def choose(table: Floats, state: int, allowed: int, epsilon: float, random: Ints
     """Epsilon-greedy. It looks at the turns in a random order and takes the first best, or the first allowed."""
     bits = draw(random, RANDOM)
     order = at((bits & 0xFFFF) * 6 >> 16)
-    first, second, third = int(_ORDERS[order, 0]), int(_ORDERS[order, 1]), int(_ORDERS[order, 2])
-    if bits >> 16 < epsilon * 65536:
+    first, second = int(_ORDERS[order, 0]), int(_ORDERS[order, 1])
+    third = 3 - first - second
+    if bits >> 16 < math.ceil(epsilon * 65536):
         return first if allowed >> first & 1 else second if allowed >> second & 1 else third
     first_rank, second_rank = _rank(table, state, allowed, first), _rank(table, state, allowed, second)
     turn = second if second_rank > first_rank else first

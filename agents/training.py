@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from wiresnake.agents.learner import Learner
 from wiresnake.agents.protocol import Agent
-from wiresnake.agents.qlearning import exploration_rates, play_episodes
+from wiresnake.agents.qlearning import exploration_rates
 from wiresnake.agents.results import Results
 from wiresnake.agents.settings import MAX_EPISODES
 from wiresnake.game.chance import TRAINING, agent_seed, game_seed
 from wiresnake.game.errors import check_seed, check_whole
-from wiresnake.game.kernels import begin_solo, step_solo
 from wiresnake.game.snake import SnakeGame
 from wiresnake.game.state import Tally
 from wiresnake.game.world import World
@@ -38,10 +37,12 @@ def train(agent: Agent, world: World, episodes: int, seed: int, report: Report =
     return results
 
 
-def warm_up(agent: Agent) -> None:
-    """Load the compiled code that training this agent will run, so that timing it counts the training alone."""
-    for kernel in (play_episodes,) if isinstance(agent, Learner) else (begin_solo, step_solo):
-        _ = kernel.compiled
+def warm_up(agent: Agent, world: World) -> None:
+    """Load and run once the compiled code that training will use, so that timing it counts the training alone."""
+    if isinstance(agent, Learner):
+        evaluate(agent, world, 1, 0)
+    else:
+        SnakeGame(world).step("right")
 
 
 def evaluate(agent: Agent, world: World, episodes: int, seed: int, report: Report = ignore) -> Results:

@@ -54,7 +54,7 @@ def train(
             raise InputError(f"{spec.name} does not learn. These do: {', '.join(TABULAR)}, or a plug-in with learn")
         if out and isinstance(learner, PlugIn):
             learner.require("save", "load")
-        training.warm_up(learner)
+        training.warm_up(learner, world)
         started = time.perf_counter()
         results = training.train(learner, world, episodes, seed, report)
         seconds = time.perf_counter() - started
