@@ -45,7 +45,8 @@ def _value(table: Floats, state: int, allowed: int, turn: int) -> float:
 @rule
 def _rank(table: Floats, state: int, allowed: int, turn: int) -> int:
     """Orders turns as their values do. No value is negative, so its bits compare the same way, and sooner."""
-    return int(np.float64(table[at(state * 3 + turn)]).view(np.int64)) | (allowed >> turn & 1) - 1
+    bits = int(np.float64(table[at(state * 3 + turn)]).view(np.int64))
+    return bits if allowed == ALL_TURNS else bits | (allowed >> turn & 1) - 1  # A refused turn ranks as -1.
 
 
 @rule
