@@ -120,7 +120,7 @@ def grade(
 
 
 def _last_line(mark: "Mark") -> str:
-    places = re.findall(r'^ +File ".*?([^/\\\\"]+)", line (\d+)', mark.problem, re.MULTILINE)
+    places = re.findall(r'^ +File ".*?([^/\\"]+)", line (\d+)', mark.problem, re.MULTILINE)
     own = [f" (line {line})" for file, line in places if file == mark.file]
     return mark.problem.rsplit("\n", 1)[-1][:300] + "".join(own[-1:])
 

@@ -51,7 +51,7 @@ class Stage:
 
     def open(self, screen: Screen) -> None:
         self.screens.append(screen)
-        self.scroll = 0
+        self.scroll, self._notice = 0, ""
 
     def swap(self, screen: Screen) -> None:
         self.screens[-1] = screen

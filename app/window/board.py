@@ -59,7 +59,7 @@ class BoardPainter:
                 self.draw_seed(snake.ate, snake.body[0])
             self.draw_snake(snake, glide, seat)
         for seat in arena.seats(board):
-            self._draw_thoughts(arena.panels[seat], arena.show_values)
+            self._draw_thoughts(arena.panels[seat], arena.show_values, (frame.healthy, frame.drug))
         for popup in arena.popups:
             if popup.board == board:
                 x, y = self._centre(popup.cell)
@@ -92,7 +92,7 @@ class BoardPainter:
             sprites.head(colour, size, snake.heading, snake.tally.end in DEATHS), self._corner(points[0], size)
         )
 
-    def _draw_thoughts(self, panel: Panel, show_values: bool) -> None:
+    def _draw_thoughts(self, panel: Panel, show_values: bool, seeds: tuple[Point | None, ...]) -> None:
         said, canvas = panel.explanation, self._canvas
         if said is None or panel.snake.tally.end not in (None, *DEATHS):
             return
@@ -106,9 +106,8 @@ class BoardPainter:
                 text = "refused" if action in said.refused else brief(said.values[action])
                 colour = TONES["warning" if action in said.refused else "observed" if action == said.best else "text"]
                 label = FRect(0, 0, canvas.width(text, size, True) + 10, size * 1.5)
-                label.center = self._centre(
-                    (head_x + dx * spread, head_y + dy * spread + 0.4 * (action in said.refused))
-                )
+                below_seed = 0.45 * ((head_x + dx, head_y + dy) in seeds)
+                label.center = self._centre((head_x + dx * spread, head_y + dy * spread + below_seed))
                 label.clamp_ip(self.box.inflate(label.width, label.height))
                 canvas.box(label, BACKGROUND, 6)
                 canvas.text(text, *label.center, size, colour, "c", bold=True)

@@ -25,7 +25,7 @@ def draw_lab(canvas: Canvas, lab: Lab, box: FRect) -> None:
         canvas.bar(track, [(slider.fraction, colour)])
         canvas.disc(track.left + track.width * slider.fraction, track.centery, 8, TONES["text"])
         canvas.target(FRect(track.left, place.top, track.width, place.height), f"slider:{index}")
-    Flow(canvas, 16).page(lab.conditions, box.left + 14, box.top + row * len(lab.sliders) + 4, 300)
+    Flow(canvas, 15).page(lab.conditions, box.left + 14, box.top + row * len(lab.sliders) + 4, 300)
 
     side = min(340, box.height - 230)
     middle = FRect(box.left + 320 + _GAP, box.top, box.width - 320 - 340 - 2 * _GAP, box.height)
