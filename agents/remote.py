@@ -66,6 +66,14 @@ class Remote(Agent):
             start_new_session=True,
         )
 
+    def limit_memory(self, size: int) -> None:
+        """Past this the plug-in gets a MemoryError. Only Linux can do it."""
+        if sys.platform == "linux":
+            import resource
+
+            with contextlib.suppress(OSError, ValueError):  # A lower limit is in force already.
+                resource.prlimit(self._process.pid, resource.RLIMIT_DATA, (size, size))
+
     def start(
         self, world: World, seed: int, episodes: int | None, explains: bool, report: Callable[[float], None]
     ) -> None:

@@ -41,7 +41,10 @@ def show(display: Display, first: Callable[[Stage], Screen], warn: Callable[[str
         else:
             from wiresnake.terminal.loop import Terminal
 
-            Terminal(stage).run()
+            terminal = Terminal(stage)
+            terminal.run()
+            if terminal.return_code:  # Textual has reported a crash.
+                sys.exit(terminal.return_code)
     finally:
         stage.quit()
         for number, handler in handlers.items():

@@ -23,6 +23,7 @@ from wiresnake.replays.format import SnakeReplay
 from wiresnake.replays.recording import Commentary, record
 
 MAX_ENTRIES = 1_000
+MAX_MEMORY = 2 << 30
 REFERENCES = ("random", "q-learning", "cp-vrl", "rl-planner", "cp-planner")
 
 
@@ -92,6 +93,7 @@ def _grade_entry(path: Path, exam: Exam, running: list[Remote]) -> Mark:
     sitting = _Sitting(path.name, exam)
     remote = Remote(AgentSpec(path.name, source=Source(str(path), None)), quiet=True)
     running.append(remote)
+    remote.limit_memory(MAX_MEMORY)
     out_of_time = threading.Event()
 
     def call_time() -> None:

@@ -1,4 +1,5 @@
 import csv
+import sys
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,13 @@ def test_printing_and_global_randomness_leave_json_clean_and_repeatable(cli):
         "import random, numpy as np",
     )
     assert cli("run --json", name).json == cli("run --json", name).json
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
+def test_an_entry_cannot_take_all_the_memory(cli):
+    plugin("class/hog.py", "self.table = bytes(3 << 30); return obs.actions[1]")
+    (entry,) = cli("grade class --episodes 1 --json").json["entries"]
+    assert (entry["status"], entry["problem"].splitlines()[-1]) == ("error", "MemoryError")
 
 
 def test_grade(cli):

@@ -88,6 +88,22 @@ def test_main_says_how_to_install():
     assert (result.returncode, "pip install" in result.stderr) == (1, True)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+def test_an_interrupted_bandit_is_saved(name):
+    def usual_signals():
+        signal.signal(getattr(signal, name), signal.SIG_DFL)  # Whoever runs the tests may be ignoring it.
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "bandit"], preexec_fn=usual_signals, **pipes) as process:
+        process.stdin.write(b"2w\n")
+        process.stdin.flush()
+        assert any(b"arm 2 + wirehead" in line for line in process.stdout)
+        process.send_signal(getattr(signal, name))
+        assert (process.wait(30), process.stderr.read()) == (130, b"wiresnake: interrupted\n")
+    assert wiresnake.tally_replays().groups[0].pulls == {"wirehead": 1}
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("way_out", [b"\x1b", b"\x03", signal.SIGTERM])
 def test_every_way_out_restores_the_terminal_and_saves(way_out):

@@ -54,7 +54,9 @@ def execute(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and its threads slow the start.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that being told to stop saves what Ctrl-C saves.
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) == signal.SIG_DFL:  # Being stopped, or closed, then saves what Ctrl-C saves.
+            signal.signal(number, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

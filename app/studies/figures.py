@@ -58,8 +58,8 @@ def both_formats(name: str, figure: Figure) -> dict[str, bytes]:
 
 
 def consumption_figure(groups: Sequence[Group]) -> Figure:
-    shown = sorted(groups, key=lambda group: -group.episodes)[:_MOST_GROUPS]
-    cut = f" (the {len(shown)} most played of {len(groups):,})" * (len(shown) < len(groups))
+    shown = sorted(groups, key=lambda group: (group.game == "bandit", -group.episodes))[:_MOST_GROUPS]
+    cut = f" ({len(shown)} of {len(groups):,})" * (len(shown) < len(groups))
     figure, (seeds, scores) = slide(f"Per game, by player and world{cut}", 2, left=0.3)
     rows = range(len(shown))
     for axes, pair in (

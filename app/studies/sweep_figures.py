@@ -55,7 +55,8 @@ def _figure(plan: Plan, rows: list[dict[str, Any]], across: str, up: str, title:
             np.arange(len(xs) + 1) - 0.5, np.arange(len(ys) + 1) - 0.5, values, cmap=shades, vmin=0, vmax=top
         )
         for (y, x), value in np.ndenumerate(values) if values.size <= _MOST_NUMBERS and len(xs) <= _MOST_TICKS else ():
-            axes.text(x, y, str(round(value)), ha="center", va="center", fontsize=12)
+            backing = {"facecolor": shades(value / top), "linewidth": 0, "pad": 1}  # So that no line runs through it.
+            axes.text(x, y, str(round(value)), ha="center", va="center", fontsize=12, bbox=backing)
         if values.size > _MOST_NUMBERS or len(xs) > _MOST_TICKS:
             figure.colorbar(axes.collections[0], ax=axes)
         axes.set(title=heading, xlabel=_LABELS[across])
