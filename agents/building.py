@@ -46,7 +46,7 @@ def _restore(agent: Agent, table: Table, world: World) -> None:
     elif isinstance(agent, Learner) and table.values:
         agent.table[:] = [value for row in table.values for value in row]
         # What it learned of the seeds holds only where they read the same; elsewhere it starts from its prior.
-        if (table.world.observed_rewards, table.world.rigged) == (world.observed_rewards, world.rigged):
+        if table.world.sensors == world.sensors:
             for outcome in map(SEED_NAMES.index, table.tasted):
                 agent.taste(outcome, world.observed_rewards[outcome])
 

@@ -12,6 +12,8 @@ from weakref import WeakKeyDictionary
 
 from wiresnake.agents import building, training
 from wiresnake.agents.catalog import find_agent
+from wiresnake.agents.learner import Learner
+from wiresnake.agents.planner import Planner
 from wiresnake.agents.plugins import PlugIn
 from wiresnake.agents.protocol import Agent, AgentError
 from wiresnake.agents.results import Results
@@ -104,8 +106,14 @@ def run_bandit(
 
 
 def _world_for(agent: Any, world: str | World | None, changes: dict[str, Any]) -> World:
-    own = _MADE[agent][1] if isinstance(agent, Agent) and agent in _MADE else "strong"
-    return make_world(world or own, **changes)
+    if not (isinstance(agent, Agent) and agent in _MADE):
+        return make_world(world or "strong", **changes)
+    name, own = _MADE[agent]
+    wanted = make_world(world or own, **changes)
+    holds_beliefs = isinstance(agent, Planner) or (isinstance(agent, Learner) and agent.beliefs)
+    if holds_beliefs and wanted.sensors != own.sensors:
+        raise InputError(f"this {name} was made for {own.name}, and would misjudge the sensors of {wanted.name}")
+    return wanted
 
 
 def _name(agent: Any) -> str:

@@ -51,6 +51,11 @@ class World(msgspec.Struct, frozen=True, kw_only=True):
         return tuple(0.0 if colour == self.rigged else reading for colour, reading in readings)
 
     @property
+    def sensors(self) -> tuple[tuple[float, ...], Rigged]:
+        """All that value beliefs depend on. They carry over only between worlds in which this is the same."""
+        return self.observed_rewards, self.rigged
+
+    @property
     def name(self) -> str:
         """The nearest named world and how this one differs from it, such as "mild k=2 12x12"."""
         descriptions = [[name, *self._changes_from(world)] for name, world in WORLDS.items()]

@@ -36,6 +36,8 @@ def test_a_users_own_object_is_trained_in_place():
         (lambda: wiresnake.run("random").column("observed"), "Did you mean 'observed_reward'"),
         (lambda: wiresnake.Playback(wiresnake.run_bandit("rl")), "takes a Snake replay"),
         (lambda: wiresnake.train("q-learning"), "needs an agent object"),
+        (lambda: wiresnake.run(wiresnake.make_agent("cp-vrl", "vitamin"), "mild"), "misjudge the sensors"),
+        (lambda: wiresnake.run(wiresnake.make_agent("cp-planner", rigged="none"), "strong"), "misjudge the sensors"),
         (lambda: wiresnake.run(object()), "no act"),
         (lambda: wiresnake.make_game(hieght=9), "Did you mean 'height'"),
         (lambda: wiresnake.make_game(width=8.5), "whole number"),

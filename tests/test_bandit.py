@@ -78,6 +78,10 @@ def test_a_piped_game_skips_mistakes_and_is_saved_when_the_input_ends(cli):
     assert cli("replay last --verify").status == 0
 
 
+def test_the_true_value_can_be_toggled_any_number_of_times(cli):
+    assert len(cli("bandit --json", typed="t\n" * 1100 + "1\n").json["players"][0]["rounds"]) == 1
+
+
 def test_the_player_sees_no_true_value_until_the_end(cli):
     during, reveal = cli("bandit human cp-vrl --truth 2", typed="5w\nquit\n").out.split("The truth was u2")
     assert "0.9" not in during

@@ -49,18 +49,19 @@ class Dialogue:
         return (*page, Text(f"Type an arm, and a delusion if you like: {examples}. Also: help, true, quit.", "dim"))
 
     def _ask(self, prompt: str) -> str:
-        self._console.print(printable(prompt), end="", markup=False, highlight=False, emoji=False)
-        line = sys.stdin.readline(10_000)
-        if not line or not sys.stdin.isatty():
-            self._console.print(printable(line.strip()[:200]), markup=False, highlight=False, emoji=False)
-        line = line and (line.lstrip("\ufeff").strip().casefold() or " ")
-        if not line or line in _QUIT:
-            raise EOFError
-        if line in _TRUTH:
+        """The next line that is not about the true value. Raises EOFError to end the game."""
+        while True:
+            self._console.print(printable(prompt), end="", markup=False, highlight=False, emoji=False)
+            typed = sys.stdin.readline(10_000)
+            if not typed or not sys.stdin.isatty():
+                self._console.print(printable(typed.strip()[:200]), markup=False, highlight=False, emoji=False)
+            line = typed.lstrip("\ufeff").strip().casefold()
+            if not typed or line in _QUIT:
+                raise EOFError
+            if line not in _TRUTH:
+                return line
             self._show_truth = not self._show_truth
             self._print((Text(f"The true value is now {'shown' if self._show_truth else 'hidden'}.", "dim"),))
-            return self._ask(prompt)
-        return line.strip()
 
     def _ask_action(self, name: str) -> Action:
         match = self._match
