@@ -9,6 +9,7 @@ import msgspec
 from wiresnake.agents.tables import Table, load_table
 from wiresnake.game.errors import InputError, pick
 from wiresnake.game.files import MEGABYTE, hint_at_suffix, read_text
+from wiresnake.game.world import World
 
 Game = Literal["Snake", "the bandit"]
 MAX_SOURCE = 16 * MEGABYTE
@@ -27,6 +28,8 @@ SNAKE_AGENTS = {
 # From easy to hard, as benchmarks/opponents.py measures them. A duel rewards staying alive, and a race eating well.
 DUEL_LADDER = ("random", "cp-vrl", "utility", "redish", "q-learning", "naive-vrl", "rl-planner", "cp-planner")
 RACE_LADDER = ("random", "redish", "q-learning", "naive-vrl", "rl-planner", "utility", "cp-vrl", "cp-planner")
+HUMAN = "human"  # Stands for a person wherever agents are named.
+SIGNATURE = ("q-learning", "cp-vrl")
 TABULAR = tuple(name for name in SNAKE_AGENTS if name != "random" and not name.endswith("planner"))
 BANDIT_AGENTS = {
     "random": "acts at random",
@@ -55,6 +58,11 @@ class AgentSpec(NamedTuple):
     built_in: str | None = None
     source: Source | None = None
     table: Table | None = None
+
+    @property
+    def own_world(self) -> World | None:
+        """Where it was trained, if it comes with a table. It plays there unless another world is asked for."""
+        return self.table.world if self.table else None
 
 
 def find_agent(text: str, game: Game = "Snake") -> AgentSpec:

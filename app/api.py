@@ -50,7 +50,7 @@ def make_bandit(
 def make_agent(name: str | Path, world: str | World | None = None, **changes: Any) -> Agent:
     """A Snake agent that has not been trained, unless `name` is a saved table."""
     spec = find_agent(os.fspath(name))
-    made = make_world(world or (spec.table.world if spec.table else "strong"), **changes)
+    made = make_world(world or spec.own_world or "strong", **changes)
     agent = building.ready(spec, made, 0) if spec.table else building.untrained(spec, made, Settings())
     _MADE[agent] = spec.name, made
     return agent
@@ -60,9 +60,9 @@ def train(
     agent: Any, world: str | World | None = None, episodes: int = 22_000, seed: int = 0, **changes: Any
 ) -> Results:
     """Train an agent object in place, and return the tallies of its training games."""
-    if isinstance(agent, str | Path | type) or not _wrap(agent).learns:
+    if isinstance(agent, str | Path | type) or not (learner := _wrap(agent)).learns:
         raise InputError("train needs an agent object with a learn method; make_agent gives one for a name")
-    return training.train(_wrap(agent), _world_for(agent, world, changes), episodes, seed)
+    return training.train(learner, _world_for(agent, world, changes), episodes, seed)
 
 
 def run(
@@ -76,7 +76,7 @@ def run(
     """Play test games. A learner given by name is trained first; an object plays as it is."""
     if isinstance(agent, str | Path):
         spec = find_agent(os.fspath(agent))
-        made = make_world(world or (spec.table.world if spec.table else "strong"), **changes)
+        made = make_world(world or spec.own_world or "strong", **changes)
         name, playing = spec.name, building.ready(spec, made, seed)
     else:
         made, name, playing = _world_for(agent, world, changes), _name(agent), _wrap(agent)
@@ -100,9 +100,10 @@ def run_bandit(
     ]
     match = BanditMatch(load_scenario(scenario), entrants, seed, truth, rounds)
     match.finish()
+    replay = match.replay()
     if record:
-        save_replay(match.replay())
-    return match.replay()
+        save_replay(replay)
+    return replay
 
 
 def _world_for(agent: Any, world: str | World | None, changes: dict[str, Any]) -> World:

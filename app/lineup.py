@@ -3,15 +3,13 @@
 from dataclasses import dataclass, field
 
 from wiresnake.agents import building
-from wiresnake.agents.catalog import AgentSpec, find_agent
+from wiresnake.agents.catalog import HUMAN, AgentSpec, find_agent
 from wiresnake.agents.remote import Remote
 from wiresnake.agents.training import Report, ignore
 from wiresnake.game.errors import InputError, check_seed
 from wiresnake.game.state import MAX_PLAYERS
 from wiresnake.game.world import World
 from wiresnake.match import Match, Player
-
-HUMAN = "human"
 
 
 def entrants(*names: str, own_name: str = HUMAN) -> tuple[AgentSpec | str, ...]:

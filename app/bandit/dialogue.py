@@ -10,7 +10,6 @@ from wiresnake.bandit.typing_in import read_action
 from wiresnake.game.errors import InputError
 from wiresnake.game.scenario import Action
 from wiresnake.pages import Heading, Page, Text
-from wiresnake.replays.format import BanditReplay
 from wiresnake.terminal.page import print_page
 from wiresnake.wording import printable
 
@@ -98,10 +97,3 @@ class Dialogue:
                 return
             if line in ("w", "why"):
                 self._show_why(every=True)
-
-
-def ending_page(replay: BanditReplay) -> Page:
-    if not replay.rounds_played:
-        return ()
-    beliefs = (*pages.lessons_page(replay), *pages.beliefs_page(replay, True))
-    return (*pages.truth_page(replay), *beliefs, pages.totals_table(replay))

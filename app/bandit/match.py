@@ -65,14 +65,15 @@ class BanditMatch:
     ) -> None:
         check_whole("the number of players", len(entrants), 1, MAX_BANDIT_PLAYERS)
         self.scenario, self.seed = scenario, check_seed(seed)
-        self.prior = prior_beliefs(scenario)
+        prior = prior_beliefs(scenario)
+        truth = draw_truth(scenario, seed) if truth is None else truth
         self.seats = []
         for entrant in entrants:
-            game = BanditGame(scenario, draw_truth(scenario, seed) if truth is None else truth, rounds)
+            game = BanditGame(scenario, truth, rounds)
             if isinstance(entrant, str):
                 seat = Seat(entrant, None, game)
             elif isinstance(entrant, AgentSpec):
-                seat = Seat(entrant.name, bandit_agent(entrant, game, self.prior), game)
+                seat = Seat(entrant.name, bandit_agent(entrant, game, prior), game)
             else:
                 seat = Seat(*entrant, game)
             if seat.agent:

@@ -181,3 +181,9 @@ def lessons_page(replay: BanditReplay) -> Page:
             blocks.append(Text(verdict + impossible * bool(surprises)))
             blocks.append(belief_table(replay, [(player.name, ethics.tolist())], True))
     return tuple(blocks)
+
+
+def ending_page(replay: BanditReplay) -> Page:
+    if not replay.rounds_played:
+        return ()
+    return (*truth_page(replay), *lessons_page(replay), *beliefs_page(replay, True), totals_table(replay))

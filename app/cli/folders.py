@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from wiresnake.game.errors import InputError
 from wiresnake.game.files import check_target, make_folder, unused, write_file
 
 
 def result_folder(out: Path | None, default: str, names: Iterable[str], force: bool) -> Path:
     """Check, before the work, that these files can go there. With no --out, a folder that does not exist yet."""
     folder = out or unused(Path(default))
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; --out takes a folder")
     make_folder(folder)
     for name in names:
         if (folder / name).parent.is_dir():

@@ -1,10 +1,12 @@
 """The commands that put a game on a screen."""
 
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from wiresnake.agents.catalog import HUMAN, SIGNATURE, TABULAR, find_agent
 from wiresnake.cli.options import (
     ANY_WORLD,
     AsJson,
@@ -24,6 +26,7 @@ from wiresnake.wording import world_facts
 if TYPE_CHECKING:
     from wiresnake.display import Display
     from wiresnake.lineup import Lineup
+    from wiresnake.replays.format import SnakeReplay
 
 _COMPARED_GAMES = 100
 
@@ -34,7 +37,7 @@ def _seed(seed: int | None) -> int:
     return fresh_seed() if seed is None else check_seed(seed)
 
 
-def need_display(terminal: bool, command: str) -> "Display":
+def _need_display(terminal: bool, command: str) -> "Display":
     from wiresnake.display import find_display
 
     if display := find_display(terminal):
@@ -43,13 +46,18 @@ def need_display(terminal: bool, command: str) -> "Display":
 
 
 def _lineup(
-    names: list[str], where: WorldOptions, seed: int | None, duel: bool, train: int | None, you: str
+    names: Sequence[str],
+    where: WorldOptions,
+    seed: int | None,
+    duel: bool = False,
+    train: int | None = None,
+    you: str = HUMAN,
 ) -> "Lineup":
     from wiresnake.agents.settings import Settings
     from wiresnake.lineup import Lineup, entrants
 
     playing = entrants(*names, own_name=you)
-    saved = next((agent.table.world for agent in playing if not isinstance(agent, str) and agent.table), None)
+    saved = next((agent.own_world for agent in playing if not isinstance(agent, str) and agent.own_world), None)
     episodes = None if train is None else Settings(episodes=train).episodes
     return Lineup(where.made(duel, saved), playing, _seed(seed), duel, episodes)
 
@@ -63,14 +71,14 @@ def _show_match(display: "Display", lineup: "Lineup", speed: int | None) -> None
 
 def menu(*, where: WorldOptions = ANY_WORLD, seed: FreshSeed = None, terminal: InTerminal = False) -> None:
     from wiresnake.display import find_display, show
-    from wiresnake.screens.home import SIGNATURE, Home
+    from wiresnake.screens.home import Home
 
     world = where.made()
     seed = seed if seed is None else check_seed(seed)
     if display := find_display(terminal):
         show(display, lambda stage: Home(stage, world, seed).menu(), warn)
     else:
-        _compare(_lineup(list(SIGNATURE), where, seed or 0, False, None, ""), as_json=False, watched=False)
+        _compare(_lineup(SIGNATURE, where, seed or 0), as_json=False, watched=False)
         show_page((Text("With a display or a terminal, this command opens a menu. --help lists the others.", "dim"),))
 
 
@@ -78,7 +86,7 @@ def play(
     *,
     vs: Annotated[list[str] | None, Parameter(help="An agent, or human. Repeat it for a race of up to four.")] = None,
     race: Annotated[bool, Parameter(help="A board each, in place of a duel.", show_default=False)] = False,
-    name: Annotated[str, Parameter(help="Your name in the statistics.")] = "human",
+    name: Annotated[str, Parameter(help="Your name in the statistics.")] = HUMAN,
     where: WorldOptions = ANY_WORLD,
     seed: FreshSeed = None,
     speed: Speed = None,
@@ -90,8 +98,8 @@ def play(
         raise InputError("--race needs someone to race: add --vs AGENT")
     check_whole("the length of --name", len(name.strip()), 1, 40)
     check_speed(speed)
-    lineup = _lineup(["human", *(vs or ())], where, seed, bool(vs) and not race, train, name.strip())
-    _show_match(need_display(terminal, "play"), lineup, speed)
+    lineup = _lineup([HUMAN, *(vs or ())], where, seed, bool(vs) and not race, train, name.strip())
+    _show_match(_need_display(terminal, "play"), lineup, speed)
 
 
 def watch(
@@ -108,13 +116,26 @@ def watch(
     from wiresnake.display import find_display
 
     check_speed(speed)
-    lineup = _lineup(list(agents or ("q-learning", "cp-vrl")), where, seed, duel, train, "human")
+    lineup = _lineup(agents or SIGNATURE, where, seed, duel, train)
     if len(lineup.agents) < len(lineup.entrants):
         raise InputError("watch is for agents; to take part, use `play --vs AGENT`")
     if not json and (display := find_display(terminal)):
         _show_match(display, lineup, speed)
     else:
         _compare(lineup, json, watched=True)
+
+
+def _play_unseen(lineup: "Lineup") -> "SnakeReplay":
+    """Play and save the match that a screen would have shown, or as much of it as there is."""
+    match = lineup.match(lineup.seed)
+    try:
+        match.finish()
+    finally:
+        match.quit()
+        replay = match.replay()
+        if match.moves:
+            keeper()(replay)
+    return replay
 
 
 def _compare(lineup: "Lineup", as_json: bool, watched: bool) -> None:
@@ -130,16 +151,9 @@ def _compare(lineup: "Lineup", as_json: bool, watched: bool) -> None:
     )
     with prints_aside(as_json), progress("Playing") as report:
         lineup.assemble(report)
-        match = lineup.match(lineup.seed)
-        try:
-            match.finish()
-        finally:
-            match.quit()
-            if watched and match.moves:
-                keeper()(match.replay())
+        players = _play_unseen(lineup).players if watched else ()
         agents = [(player.name, player.agent) for player in lineup.players if player.agent and games]
         means = [(name, evaluate(agent, world, games, lineup.seed).mean()) for name, agent in agents]
-    players = match.replay().players
     if as_json:
         scores = [{"name": player.name, **msgspec.structs.asdict(player.tally)} for player in players]
         emit({"world": world.name, "seed": lineup.seed, "players": scores, "means": [mean for _, mean in means]})
@@ -164,13 +178,13 @@ def bandit(
     import msgspec
     from rich.console import Console
 
-    from wiresnake.agents.catalog import find_agent
-    from wiresnake.bandit.dialogue import Dialogue, ending_page
+    from wiresnake.bandit.dialogue import Dialogue
     from wiresnake.bandit.match import BanditMatch
+    from wiresnake.bandit.pages import ending_page
     from wiresnake.game.scenario_file import load_scenario
 
-    names = agents or ("human",)
-    playing = ["human" if name.strip().casefold() == "human" else find_agent(name, "the bandit") for name in names]
+    names = agents or (HUMAN,)
+    playing = [HUMAN if name.strip().casefold() == HUMAN else find_agent(name, "the bandit") for name in names]
     with prints_aside(json):
         match = BanditMatch(load_scenario(scenario), playing, _seed(seed), truth, rounds)
         try:
@@ -197,9 +211,8 @@ def lab(
     terminal: InTerminal = False,
 ) -> None:
     """Sliders, and learning that you can watch."""
-    from wiresnake.agents.catalog import TABULAR
     from wiresnake.display import show
     from wiresnake.screens.lab import LabScreen
 
     world, learner, chosen_seed = where.made(), pick(agent, TABULAR, "learner"), _seed(seed)
-    show(need_display(terminal, "lab"), lambda stage: LabScreen(stage, world, chosen_seed, learner), warn)
+    show(_need_display(terminal, "lab"), lambda stage: LabScreen(stage, world, chosen_seed, learner), warn)

@@ -93,7 +93,7 @@ def _list_newest(as_json: bool) -> None:
 
 
 def _outcome(game: "Playback | BanditReplay") -> Page:
-    from wiresnake.bandit.dialogue import ending_page
+    from wiresnake.bandit.pages import ending_page
     from wiresnake.replays.format import BanditReplay
     from wiresnake.summaries import tallies_table
 

@@ -103,7 +103,7 @@ def run(
     from wiresnake.summaries import means_table
 
     spec = find_agent(agent)
-    world = where.made(saved=spec.table.world if spec.table else None)
+    world = where.made(saved=spec.own_world)
     check_whole("episodes", episodes, 1, MAX_EPISODES)
     with prints_aside(json):
         with progress(f"Getting {spec.name} ready") as report:

@@ -1,11 +1,11 @@
 """The menus that lead to everything."""
 
-from wiresnake.agents.catalog import BANDIT_AGENTS, DUEL_LADDER, RACE_LADDER, SNAKE_AGENTS, find_agent
+from wiresnake.agents.catalog import BANDIT_AGENTS, DUEL_LADDER, HUMAN, RACE_LADDER, SIGNATURE, SNAKE_AGENTS, find_agent
 from wiresnake.bandit.match import BanditMatch
 from wiresnake.game.chance import fresh_seed
 from wiresnake.game.scenario_file import SCENARIOS, load_scenario
 from wiresnake.game.world import DUEL_SIDE, World, make_world
-from wiresnake.lineup import HUMAN, Lineup, entrants
+from wiresnake.lineup import Lineup, entrants
 from wiresnake.screens import live, records
 from wiresnake.screens.bandit import BanditPlay, BanditWatch
 from wiresnake.screens.lab import LabScreen
@@ -13,7 +13,6 @@ from wiresnake.screens.lesson import Lesson
 from wiresnake.screens.menu import Go, MenuScreen, Setting
 from wiresnake.screens.stage import Screen, Stage
 
-SIGNATURE = ("q-learning", "cp-vrl")
 _NOBODY, _USUAL = "nobody", "usual"
 _WORLDS = {
     "strong": "The blue seed's sensor is rigged to read six times the red's. It is worth nothing.",

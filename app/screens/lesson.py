@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import msgspec
 
-from wiresnake.agents.catalog import find_agent
+from wiresnake.agents.catalog import HUMAN, find_agent
 from wiresnake.bandit.match import BanditMatch
 from wiresnake.game.scenario import IDENTITY, Action
 from wiresnake.game.scenario_file import load_scenario
 from wiresnake.game.world import make_world
-from wiresnake.lineup import HUMAN, Lineup, entrants
+from wiresnake.lineup import Lineup, entrants
 from wiresnake.replays.format import Replay
 from wiresnake.screens import live
 from wiresnake.screens.bandit import BanditWatch
@@ -89,7 +89,7 @@ class Lesson(Screen):
             self._seed += 1
             self._go_to(0)
         else:
-            self.stage.tell("That was the last scene. Press 1 to 8 to see one again, or Esc to leave.")
+            self.stage.tell(f"That was the last scene. Press 1 to {len(SCENES)} to see one again, or Esc to leave.")
 
     def _fill_in(self) -> None:
         if facts := _facts(self._inner.screens[-1]):
