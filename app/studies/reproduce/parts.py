@@ -1,16 +1,17 @@
 """The three parts of `reproduce`: the Snake experiments, the scorecard of all agents, and the bandit.
 
-Constructing either of the first two submits its runs to the pool. Reading a result waits for them.
+Constructing a part submits its runs to the pool. Reading a result waits for them.
 """
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cached_property
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from wiresnake.agents.snake.saved import Settings
 from wiresnake.core.blocks import Heading, PageBlock
 from wiresnake.core.pool import Pool
+from wiresnake.game.common.jobs import in_one_step
 from wiresnake.studies.reproduce import bandit, headlines, methods, scorecard, snake
 from wiresnake.studies.reproduce.bandit_claims import bandit_claims
 from wiresnake.studies.reproduce.claims import Claim
@@ -119,15 +120,13 @@ class BanditPart(Part):
     method = (methods.BANDIT,)
 
     def __init__(self, pool: Pool, seed: int, size: Size) -> None:
-        self._seed = seed
+        # The bandit's games are pure Python. In this process they would keep the GIL from the Snake trainings.
+        self._pool = pool
+        self._study = pool.submit(in_one_step, partial(bandit.BanditStudy, seed), place="process")
 
-    @cached_property
+    @property
     def study(self) -> bandit.BanditStudy:
-        """The results of the bandit experiments, computed on first use.
-
-        They are pure Python, so they run in the calling thread while the pool trains the Snake agents.
-        """
-        return bandit.BanditStudy(self._seed)
+        return self._pool.results([self._study])[0]
 
     def figures(self) -> Iterator["Figure"]:
         from wiresnake.studies.reproduce.figures import bandit_figure
