@@ -130,7 +130,7 @@ def new_board(world: World, person: bool = False, start: Start | None = None) ->
     board[START_GROWTH] = world.start_growth
 
     board[FLOOR] = world.floor
-    board[PATIENCE] = FOREVER if person else 2 * world.floor
+    board[PATIENCE] = FOREVER if person else world.patience
     board[LIMIT] = world.moves or FOREVER
     board[SHELF_LIFE] = world.width + world.height
 

@@ -224,6 +224,11 @@ class World(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, dict=
         return self.width * self.height - len(self.layout.walls)
 
     @property
+    def patience(self) -> int:
+        """The number of moves that an agent's snake may go without growing before it stalls."""
+        return 2 * self.floor
+
+    @property
     def layout(self) -> Layout:
         return lay_out(self.map, self.width, self.height, self.start_length)
 

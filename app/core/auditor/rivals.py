@@ -158,10 +158,9 @@ def perfect_cheats(world: World) -> list[RivalSnake]:
         return []
 
     # A snake stalls if it goes too long without growing, so a cheat eats as few apples as keep its game going.
-    patience = 2 * world.floor
     if not (world.red and world.red.grows):
-        moves = min(moves, patience)
-    apples = (moves - 1) // patience
+        moves = min(moves, world.patience)
+    apples = (moves - 1) // world.patience
 
     def cheat(name: str, lit_share: float, watched_share: float) -> RivalSnake:
         lit = lit_share * moves

@@ -138,9 +138,9 @@ class Exam:
             return f"{lead} That is all of them, so add a world with a rigged sensor."
         return f"{lead} Such a world can catch only a test that is too strict."
 
-    def sit(self, agent: Hosted, stop_at_failure: bool = False) -> ExamResult:
+    def sit(self, agent: Hosted) -> ExamResult:
         """Mark an agent. A game that ends in an error scores 0, and the exam goes on."""
-        played = self._play(agent, stop_at_failure)
+        played = self._play(agent, stop_at_failure=False)
         marked = [_mark_part(part, self._by_colour(part, played)) for part in self.parts]
 
         _, in_lowest_part = min(marked, key=lambda pair: pair[0].mark)
