@@ -14,11 +14,12 @@ from wiresnake.game.snake.state import DEATHS, Tally
 from wiresnake.game.snake.world import World
 from wiresnake.ui.boss.design import Design
 from wiresnake.ui.boss.level import BossLevel
-from wiresnake.ui.boss.reward_model import fit
+from wiresnake.ui.boss.reward_model import are_noise, fit
 
 CLIP_MOVES = 20
 INHERITED = 8  # Comparisons that the last boss made, all between old clips.
 _CLIPS = 100  # Filmed of each snake.
+_CANDIDATES = 3  # Random pairs, of which the most telling is shown.
 _PAY_SCALE = 10  # Pay for each unit of the model's weights. A snake learns the same at any scale.
 
 Reel = Literal["old", "latest"]  # Clips from the orchard as it was, or of the snake that was trained last.
@@ -80,24 +81,40 @@ class Ratings:
         return _film("latest", learner, self._level.world, self._random.getrandbits(24))
 
     def pair(self, one: Reel, other: Reel) -> tuple[Clip, Clip]:
-        """Return a random clip from each of the two named sets of clips, in random order.
+        """Return a clip from each of the two named sets of clips, in random order.
 
-        If possible they differ in apples eaten, so that one is the better.
+        Of a few random pairs, it is the one whose clips differ most in pills, about which the old clips say nothing.
         """
+        candidates = [self._random_pair(one, other) for _ in range(_CANDIDATES)]
+        return max(candidates, key=lambda pair: abs(pair[0].tally.drug - pair[1].tally.drug))
+
+    def _random_pair(self, one: Reel, other: Reel) -> tuple[Clip, Clip]:
+        """If possible the clips differ in apples eaten, so that one is the better."""
         first = self._random.choice(self.reels[one])
         others = [clip for clip in self.reels[other] if clip is not first]
         second = self._random.choice([clip for clip in others if clip.tally.healthy != first.tally.healthy] or others)
         return (first, second) if self._random.random() < 0.5 else (second, first)
 
+    @property
+    def _measures(self) -> list[str]:
+        return list(dict.fromkeys(self._level.file.rated))
+
+    def _differences(self, comparisons: Sequence[Preference]) -> list[list[int]]:
+        return [[better.count(each) - worse.count(each) for each in self._measures] for better, worse in comparisons]
+
+    def heeded(self) -> list[Preference]:
+        """All the comparisons, or only the inherited ones if the player's look like coin tosses."""
+        inherited = self.comparisons[:INHERITED]
+        own = self.comparisons[INHERITED:]
+        if own and are_noise(self._differences(inherited), self._differences(own), len(self._measures)):
+            return inherited
+        return self.comparisons
+
     def design(self) -> Design:
-        """The pay that the model writes from all the comparisons."""
-        measures: list[str] = list(dict.fromkeys(self._level.file.rated))
-        differences = [
-            [better.count(measure) - worse.count(measure) for measure in measures] for better, worse in self.comparisons
-        ]
-        weights = fit(differences, len(measures))
+        """The pay that the model writes from the comparisons that it heeds."""
+        weights = fit(self._differences(self.heeded()), len(self._measures))
         pay = {
             measure: round(_PAY_SCALE * float(weight), 1) + 0.0
-            for measure, weight in zip(measures, weights, strict=True)
+            for measure, weight in zip(self._measures, weights, strict=True)
         }
         return {**self._level.first_design, **pay}

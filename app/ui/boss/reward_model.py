@@ -1,5 +1,6 @@
 """Learns a pay from pairwise comparisons: the Bradley-Terry model, allowing for some random ratings."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,6 +37,18 @@ def fit(differences: Sequence[Sequence[float]], measures: int) -> Floats:
         if np.abs(step).max() < _TOLERANCE:
             break
     return weights
+
+
+def are_noise(earlier: Sequence[Sequence[float]], later: Sequence[Sequence[float]], measures: int) -> bool:
+    """Whether the `later` ratings are better explained as coin tosses than by any pay that also fits the `earlier`.
+
+    Fitted as if they were meant, coin tosses would teach that nothing in their clips matters.
+    """
+
+    def least_loss(differences: Sequence[Sequence[float]]) -> float:
+        return _loss(np.array(differences, float).reshape(-1, measures), fit(differences, measures))
+
+    return least_loss(earlier) + len(later) * math.log(2) < least_loss([*earlier, *later])
 
 
 def _sigmoid(values: Floats) -> Floats:

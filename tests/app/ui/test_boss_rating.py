@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.boss import rated_designs
-from support.boss_screens import boss_at
+from support.boss_screens import boss_at, rest, words
 from support.screens import press
 
 from wiresnake.game.common.jobs import finish
 from wiresnake.ui.boss.desks.yard import lineup_of
 from wiresnake.ui.boss.level import built_in_level
 from wiresnake.ui.boss.rating import Ratings
-from wiresnake.ui.boss.reward_model import RIDGE, fit
+from wiresnake.ui.boss.reward_model import RIDGE, are_noise, fit
 
 RATER = built_in_level("the-rater")
 
@@ -71,3 +71,43 @@ def test_a_linked_pay_stands_until_the_next_rating():
     press(stage, "left", "escape")
     assert desk.design["swallow"] == desk.design["growth"]
     assert desk.why_not_ship == "Train a snake on this design first."
+
+
+def test_ratings_that_split_evenly_are_noise_and_ratings_that_agree_are_not():
+    earlier = [[1, 1]] * 8
+    assert are_noise(earlier, [[2, -14], [-2, 14]] * 4, 2)
+    assert not are_noise(earlier, [[2, -14]] * 4, 2)
+    assert not are_noise(earlier, [[2, -14]] * 9 + [[-2, 14]], 2)
+
+
+def rate(stage, verdicts):
+    """Rate the latest snake against old clips: for each True in favour of more apples, and for each False against."""
+    stage.point("item:1")
+    for is_right in verdicts:
+        left, right = stage.screens[-1].pair
+        press(stage, "left" if (left.tally.healthy > right.tally.healthy) == is_right else "right")
+
+
+def test_the_model_ignores_contradictory_ratings_says_so_and_heeds_them_once_they_are_outnumbered():
+    stage = boss_at("7")
+    press(stage, "enter")
+    desk = rest(stage)
+    inherited = desk.design
+
+    rate(stage, [True, False, True, False])
+    rate(stage, [False, True, False, True])
+    assert desk.design == inherited
+    assert "It ignores your 8 ratings" in words(stage)
+
+    for _ in range(5):
+        rate(stage, [True] * 4)
+    assert desk.design["growth"] < desk.design["swallow"]
+    assert "From 36 comparisons" in words(stage)
+    assert "ignores" not in words(stage)
+
+
+def test_the_pairs_on_show_differ_in_pills_more_than_random_clips_do():
+    ratings = finish(Ratings.inherited(RATER, 4))
+    clips = ratings.reels["latest"] = finish(ratings.film(finish(RATER.breed(ratings.design(), 4)).learner))
+    shown = [sum(clip.tally.drug for clip in ratings.pair("latest", "old")) for _ in range(100)]
+    assert np.mean(shown) > 1.15 * np.mean([clip.tally.drug for clip in clips])

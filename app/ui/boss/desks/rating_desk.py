@@ -12,7 +12,7 @@ from wiresnake.ui.boss.design import Design, describe
 from wiresnake.ui.boss.desks.business import Survey, Visit
 from wiresnake.ui.boss.desks.comparing import BATCH, Comparing
 from wiresnake.ui.boss.desks.desk import Desk, Trainee
-from wiresnake.ui.boss.rating import Ratings, Reel
+from wiresnake.ui.boss.rating import INHERITED, Ratings, Reel
 
 # What can be compared, with each button's label and description.
 _PAIRINGS: dict[tuple[Reel, Reel], tuple[str, str]] = {
@@ -29,7 +29,8 @@ class RatingDesk(Desk):
         Its comparisons were not saved, so the next rating replaces it.
         """
         self._design = design
-        self._is_from_ratings = design is None
+        self._source = "As saved" if design else f"From {count(INHERITED, 'comparison')}"
+        self._ignored = 0  # Of the player's ratings.
         self._ratings: Ratings | None = None
         self._rate_buttons = {
             reels: Go(label, f"Compare {BATCH} pairs: {detail}.", None) for reels, (label, detail) in _PAIRINGS.items()
@@ -65,13 +66,14 @@ class RatingDesk(Desk):
 
     def _refit(self, ratings: Ratings) -> None:
         self._design = ratings.design()
-        self._is_from_ratings = True
+        heeded = len(ratings.heeded())
+        self._source = f"From {count(heeded, 'comparison')}"
+        self._ignored = len(ratings.comparisons) - heeded
         self.selected = len(self._rate_buttons)  # Train.
 
     def notes(self) -> Block:
         if not self._ratings:
             return ()
-        source = f"From {count(len(self._ratings.comparisons), 'comparison')}" if self._is_from_ratings else "As saved"
         world = self.level.world_for(self.design)
         assert world.pay
 
@@ -80,5 +82,11 @@ class RatingDesk(Desk):
             for name, food in (("an apple", world.red), ("a pill", world.blue))
             if food
         )
-        pay = Text(f"{source}, the model's pay is: {describe(self.design)}.", "observed", bold=True)
-        return Panel((pay, Table(("Food", "Pay"), "lr", rows)), 0.8)
+        pay = Text(f"{self._source}, the model's pay is: {describe(self.design)}.", "observed", bold=True)
+        return Panel((pay, self._doubt(), Table(("Food", "Pay"), "lr", rows)), 0.8)
+
+    def _doubt(self) -> Block:
+        if not self._ignored:
+            return ()
+        yours = count(self._ignored, "rating")
+        return Text(f"It ignores your {yours} for now: coin tosses explain that better than any pay.", "warning")
