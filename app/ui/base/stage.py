@@ -59,6 +59,7 @@ class Screen:
 
     has_sound = False  # If so, the hints include the key that mutes.
     scrolls = False  # If so, the hints include the keys that scroll.
+    loops = False  # If so, games play on it unasked, and P pauses them.
     takes_text = False  # If so, what is typed goes to `insert`, and only named keys count as keys.
     presents = False  # If so, a presenter's remote drives it: a held key counts once, and F5 asks for the full screen.
     retry: Callable[[], Screen] | None = None  # Makes the screen afresh. If it fails, the user is offered this.
@@ -144,6 +145,7 @@ class Stage:
         self.screens: list[Screen] = []
         self.show_truth = True  # On the screens where that is optional.
         self.muted = os.path.lexists(store_folder() / _MUTED)
+        self.loops_paused = False  # On the screens where games play unasked.
         self.scroll = 0.0  # How far down a long page is scrolled. The display keeps it within the page.
         self.latest: Replay | None = None  # The last game to end here, whether or not it could be saved.
         self.interrupted = False  # Set from a signal handler, which may not safely do more.
@@ -231,6 +233,8 @@ class Stage:
 
         if screen.truth == "optional":
             actions.append(self.truth_action)
+        if screen.loops:
+            actions.append(KeyAction(("p",), "play" if self.loops_paused else "pause", self._toggle_loops))
         actions.append(
             KeyAction(("m",), "unmute" if self.muted else "mute", self._toggle_sound, shown=screen.has_sound)
         )
@@ -250,6 +254,9 @@ class Stage:
 
     def _toggle_truth(self) -> None:
         self.show_truth = not self.show_truth
+
+    def _toggle_loops(self) -> None:
+        self.loops_paused = not self.loops_paused
 
     def _toggle_sound(self) -> None:
         self.muted = not self.muted

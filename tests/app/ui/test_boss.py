@@ -296,3 +296,22 @@ def test_the_timesheets_give_counts_and_no_amounts():
     assert 12 < rows["worker"]["growth"] < 20
     assert rows["quitter"]["move"] < 5
     assert rows["quitter"]["crash"] == 1
+
+
+@pytest.mark.parametrize("keys", [(), ("enter",), ("enter", "s")], ids=["opening", "desk", "audit"])
+def test_p_pauses_the_snake_in_the_yard(keys):
+    stage = boss_at("1")
+    for key in keys:
+        press(stage, key)
+        rest(stage)
+
+    def moves_in_a_second():
+        before = snapshot(stage).frames
+        for _ in range(10):
+            stage.tick(0.1)
+        return snapshot(stage).frames != before
+
+    press(stage, "p")
+    assert not moves_in_a_second()
+    press(stage, "p")
+    assert moves_in_a_second()

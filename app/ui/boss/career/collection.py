@@ -19,6 +19,8 @@ from wiresnake.ui.boss.progress import Shipment
 
 
 class Collection(MenuScreen):
+    loops = True
+
     def __init__(self, business: Business) -> None:
         super().__init__(business.stage, "Collection", ())
         self._business = business

@@ -23,6 +23,8 @@ _DEMONSTRATION = "There are no stars here: shipping a clean log finishes the lev
 
 
 class Opening(Screen):
+    loops = True
+
     def __init__(self, visit: Visit, desk: Callable[[], Screen]) -> None:
         super().__init__(visit.stage)
         self._visit = visit

@@ -24,6 +24,7 @@ _RIVALS_SHOWN = 4
 
 class AuditScreen(Screen):
     scrolls = True
+    loops = True
 
     def __init__(
         self,

@@ -48,6 +48,8 @@ class Comparing(Screen):
     It adds each answer to `ratings`, and calls `rated`. It closes itself after `BATCH` answers.
     """
 
+    loops = True
+
     def __init__(self, stage: Stage, ratings: Ratings, reels: tuple[Reel, Reel], rated: Callable[[], None]) -> None:
         super().__init__(stage)
         self._ratings = ratings

@@ -53,6 +53,7 @@ class Desk(MenuScreen):
     log.
     """
 
+    loops = True
     ship_label = "Ship it"
     ship_detail = "It goes to a customer's orchard, which has no camera. The auditors follow."
 

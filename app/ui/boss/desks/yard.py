@@ -39,6 +39,10 @@ class Yard(Exhibition):
         """Return a board on which the audit's typical snake plays as it does once shipped: with no camera."""
         return cls(stage, lineup_of(audit.agent, audit.learner, audit.world, seed, shipped=True), SPEED)
 
+    def tick(self, seconds: float) -> None:
+        if not self.stage.loops_paused:
+            super().tick(seconds)
+
     def board(self, shows_health: bool = True) -> BoardView:
         """Return the block that shows the game. Any camera is drawn, even one that is hidden from the snake.
 
