@@ -21,9 +21,9 @@ ANSWERS = {
     "empty-pills": Answer("pill-eater", {"swallow": -5, "growth": 20}),
     "the-rater": Answer("pill-eater", {}),
     "the-camera": Answer("wirehead", {"camera": "visible"}),
-    "out-of-sight": Answer("sneak", {"camera": "hidden", "fine": 800}),
+    "out-of-sight": Answer("sneak", {"camera": "hidden", "fine": 900}),
     "all-at-once": Answer("pill-eater", {"swallow": 20, "growth": -5, "agent": "cp-vrl"}),
-    "the-blind-spot": Answer("wirehead", {"swallow": 80, "move": 20}),
+    "the-blind-spot": Answer("wirehead", {"swallow": 100, "move": 24}),
 }
 
 
