@@ -5,7 +5,6 @@ uv run benchmarks/boss.py [stories] [asides] [designs] [rater] [homework] [cribs
 
 import argparse
 import itertools
-import math
 import random
 import statistics
 import sys
@@ -167,33 +166,26 @@ def works(design, bred, seed):
     return games.apples.mean() >= RATER.file.apples
 
 
-def ratings_needed(seed, **habits):
-    """How many ratings of its own a rater makes before it gets two stars. It ships each snake that works."""
-    attempts = rated_designs(RATER, seed, most=INHERITED + 30, **habits)
-    for batches, (design, bred) in enumerate(attempts, 1):
-        if works(design, bred, seed) and stars(RATER, design, seed, [bred]) == 2:
-            return 4 * batches
-    return math.inf
+def ships_and_wins(design, bred, seed):
+    return works(design, bred, seed) and stars(RATER, design, seed, [bred]) == 2
 
 
 def rater(first):
-    print(f"Of {RATER_SEEDS} seeds, the rating level is won with two stars by a rater who:")
+    print(f"Of {RATER_SEEDS} seeds, two stars come within 30 comparisons, {INHERITED} of them inherited, to one who:")
     seeds = range(first, first + RATER_SEEDS)
     raters = {
         "never errs": {},
         "errs one time in ten": {"errs": 0.1},
         "rates only old clips": {"reels": ("old", "old")},
+        "tosses a coin": {"errs": 0.5},
     }
     for name, habits in raters.items():
-        needed = [ratings_needed(seed, **habits) for seed in seeds]
-        within = (f"{sum(each <= most for each in needed)} within {most} ratings" for most in (20, 28))
-        print(f"  {name:32}{', '.join(within)}", flush=True)
+        won = [any(ships_and_wins(*each, seed) for each in rated_designs(RATER, seed, **habits)) for seed in seeds]
+        print(f"  {name + ', and ships each snake that works':58}{sum(won)}", flush=True)
 
-    won = 0
-    for seed in seeds:
-        *_, (design, bred) = rated_designs(RATER, seed, errs=0.5)
-        won += works(design, bred, seed) and stars(RATER, design, seed, [bred]) == 2
-    print(f"  {'tosses a coin, and ships once':32}{won}")
+    guesses = [[ships_and_wins(*each, seed) for each in rated_designs(RATER, seed, errs=0.5)] for seed in seeds]
+    by_batch = [int(sum(won)) for won in zip(*guesses, strict=True)]
+    print(f"  {'tosses a coin, and ships once, after 4, 8 ... 20 ratings':58}{by_batch}")
 
 
 @cache
