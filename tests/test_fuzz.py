@@ -3,9 +3,7 @@
 import json
 import math
 import random
-import re
 import tomllib
-from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from PIL import Image
 from rich.console import Console
 from support import SAMPLES
 from support.downloads import PLATFORMS, as_sheet
-from support.fuzzing import as_toml, check_message, spoil
+from support.fuzzing import as_toml, at_random, check_message, or_a_message, spoil
 
 import wiresnake
 from wiresnake import InputError
@@ -41,17 +39,31 @@ from wiresnake.ui.replays.listing import Listed, select
 from wiresnake.ui.replays.page import replay_page
 
 REPLAYS = ("race-v1", "duel-v1", "bandit-v1", "solo-v2", "race-v2", "duel-v2", "bandit-v2")
-REPLAYS += ("solo-v3", "duel-v3", "bandit-v3")
-EXTREMES = ("1e308", "nan", "inf", "-inf", "5e-324", "[" * 50 + "]" * 50, "[" * 5000, "1979-05-27")
-SCENE = """[[scene]]
+REPLAYS += ("solo-v3", "duel-v3", "bandit-v3", "solo-v4")
+WORLD_TABLES = [("solo-v3", table) for table in ("pay", "camera", "socket", "prior")]
+WORLD_TABLES += [("solo-v4", "camera"), ("solo-v4", "socket")]  # These have `chance` and `foreseen`.
+SCENES = """[[scene]]
 title = "T"
 question = "Q"
 punchline = "P"
 image = "a.png"
+alt = "A"
 formula = 'x'
 world = { use = "wire", moves = 50, pay.move = 1, camera.visible = false }
 trained_in = "decoy"
 agents = ["q-learning", { agent = "cp-vrl", trained_in = { red.worth = 20, pay.near = 5 } }]
+
+[[scene]]
+title = "T"
+question = "Q"
+answers = ["Yes", "No"]
+poll = true
+punchline = "It earns {a.observed_reward}."
+claims = ["audit.sound == 1"]
+sources = ["S"]
+by_construction = "C"
+world = { use = "wire", foreseen = false, camera.chance = 0.5 }
+audit = "q-learning"
 """
 
 
@@ -104,34 +116,11 @@ def test_spoiled_scenarios(name, data):
     assert sum(game.players[0].belief) == pytest.approx(1)
 
 
-def at_random(sample, data, *within):
-    """Write a sample, or the text of a TOML file, with one value spoiled. `within` leads to the part to spoil."""
-    text = sample.read_text("utf-8") if isinstance(sample, Path) else sample
-    is_json = text.startswith("{")
-    node = document = (json if is_json else tomllib).loads(text)
-    for key in within:
-        node = node[key]
-    spoil(node, data)
-    if is_json:
-        Path("spoiled.json").write_text(json.dumps(document))
-        return "spoiled.json"
-    lines = "\n".join(f"{key} = {as_toml(value)}" for key, value in document.items())
-    extreme = data.draw(st.sampled_from(EXTREMES))  # What TOML can hold and JSON cannot stands in for `spoil`'s giants.
-    Path("spoiled.toml").write_text(re.sub(rf"1e\+308|{2**40}|{2**70}", extreme, lines))
-    return "spoiled.toml"
-
-
-@contextmanager
-def or_a_message():
-    try:
-        yield
-    except InputError as error:
-        check_message(error)
-
-
-@given(st.sampled_from(["pay", "camera", "socket", "prior"]), st.data())
-def test_spoiled_pay_and_cameras(table, data):
-    text = world_text(wiresnake.load_replay(SAMPLES / "solo-v3.json").world)
+@settings(max_examples=100)
+@given(st.sampled_from(WORLD_TABLES), st.data())
+def test_spoiled_tables_of_a_world(where, data):
+    sample, table = where
+    text = world_text(wiresnake.load_replay(SAMPLES / f"{sample}.json").world)
     with or_a_message():
         game = wiresnake.make_game(at_random(text, data, table), seed=1)
         assert all(map(math.isfinite, (*game.world.observed_rewards, *game.world.true_values)))
@@ -146,16 +135,22 @@ def test_spoiled_levels(data):
             assert all(map(math.isfinite, level.world_for(design).observed_rewards))
 
 
-@settings(max_examples=100)
-@given(st.data())
-def test_spoiled_lesson_keys(data):
+def test_the_scenes_that_get_spoiled_start_out_valid():
+    Image.new("RGB", (2, 2)).save("a.png")
+    Path("talk.toml").write_text(SCENES)
+    assert len(load_lesson("talk.toml")) == 2
+
+
+@settings(max_examples=200)
+@given(st.sampled_from([0, 1]), st.data())
+def test_spoiled_lesson_keys(scene, data):
     Image.new("RGB", (2, 2)).save("a.png")
     with or_a_message():
-        assert load_lesson(at_random(SCENE, data, "scene", 0))[0].title
+        assert load_lesson(at_random(SCENES, data, "scene", scene))[scene].title
 
 
-@given(st.sampled_from(["table-v3.json", "evolved-v3.json"]), st.data())
-def test_spoiled_version_3_tables(sample, data):
+@given(st.sampled_from(["table-v3.json", "evolved-v3.json", "table-v4.json"]), st.data())
+def test_spoiled_later_tables(sample, data):
     with or_a_message():
         agent = wiresnake.make_agent(at_random(SAMPLES / sample, data))
         assert agent.save()

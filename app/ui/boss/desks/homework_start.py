@@ -33,7 +33,10 @@ def _desk(stage: Stage, work: HandIn) -> Screen:
 def open_homework(stage: Stage, student: str) -> Screen:
     """Return this student's homework screen, with their saved draft if there is one."""
     student = normal_id(student)
-    return _desk(stage, _saved_work(student) or HandIn(student, orchard(student).first_design, ""))
+    try:
+        return _desk(stage, _saved_work(student) or HandIn(student, orchard(student).first_design, ""))
+    except InputError as error:
+        raise InputError(f"the work that boss.save holds for this id is damaged: {error}") from None
 
 
 def open_hand_in(stage: Stage, work: HandIn) -> Screen:
