@@ -106,6 +106,8 @@ def grade(
         else:
             assessment = ByExam(exam, draw_exam(exam, seed, compiled=len(submissions) > _MANY), time_limit)
 
+        if out and roster and any(map(roster.samefile, results.earlier_files(out))):
+            raise InputError(f"the marks would be written over the roster, {roster}. Choose another --out")
         if out and not force and results.earlier_files(out):
             raise InputError(
                 f"{out} already exists, with the results of an earlier run. Choose another --out,"

@@ -25,8 +25,8 @@ from wiresnake.grading.intake.listing import ListedFile
 from wiresnake.grading.intake.students import WorkKind
 from wiresnake.grading.intake.submission import Submission
 from wiresnake.grading.marks import signed, unmarked
-from wiresnake.ui.boss.design_file import MAX_FILE
-from wiresnake.ui.boss.homework import SUFFIX, is_hand_in, orchard, read_hand_in
+from wiresnake.ui.boss.design_file import MAX_FILE, SUFFIX
+from wiresnake.ui.boss.homework import EARLIER, is_hand_in, orchard, read_hand_in
 
 SHARED_ID = "id used by another student"
 OTHERS_ID = "id is another student's"
@@ -85,6 +85,7 @@ class ByAudit(Assessment):
         except OSError as error:
             return unmarked(submission, f"this computer could not read it, so grade it again: {error.strerror}")
 
+        marked.sort(key=_likeliest_first)
         written = tuple(dict.fromkeys(each for entry in marked for each in entry.written))
         flags = [f"{len(marked)} designs handed in"] if len(marked) > 1 else []
         if written and not any(each.words.strip() for each in written):
@@ -110,7 +111,7 @@ class ByAudit(Assessment):
         """Return the entries, flagging each whose id is shared, another student's or not on the roster.
 
         An entry with a shared id or another student's id also goes to the lecturer for review, unless the roster
-        confirms that the id is its author's.
+        confirms that the id is its author's. Then it does so only if a file of no known author disagrees with it.
         """
         ids = [{each.id for each in entry.written} for entry in entries]
         uses = Counter(id for own in ids for id in own)
@@ -118,8 +119,14 @@ class ByAudit(Assessment):
         owners = {id: [each for each in students if is_known_as(each, id)] for id in uses}
         authors = [match.students for match in match_all(submissions, roster)] if roster else [[] for _ in entries]
 
+        # An entry that is nobody's on the roster may be a second file by the student whose id it holds.
+        strays = [(entry, own) for entry, own, rows in zip(entries, ids, authors, strict=True) if not rows]
+
         checked = []
         for entry, own_ids, own_rows in zip(entries, ids, authors, strict=True):
+            for stray, its_ids in strays:
+                if own_rows and own_ids & its_ids and stray.score != entry.score:
+                    entry = entry.for_review(f"{stray.file} has the same id, and would get another mark")
             for id in sorted(own_ids):
                 entry = _with_id_checked(entry, id, uses[id] > 1, owners[id], own_rows)
                 if any(owners.values()) and not owners[id]:  # If none is on it, the class was told to use other ids.
@@ -132,6 +139,12 @@ class ByAudit(Assessment):
 
     def files(self, entries: Sequence[GradedEntry]) -> dict[str, bytes]:
         return {ANSWERS: design_pages.answers_document(entries)}
+
+
+def _likeliest_first(entry: GradedEntry) -> tuple[bool, bool]:
+    """A sort key. Of files with equal marks the first is shown, so it should be the one that the student explained."""
+    has_words = any(each.words.strip() for each in entry.written)
+    return not has_words, EARLIER in entry.file
 
 
 def _with_id_checked(

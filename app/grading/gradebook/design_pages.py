@@ -45,6 +45,7 @@ def answers_document(entries: Sequence[GradedEntry]) -> bytes:
         if notes := "; ".join(filter(None, (entry.review, *entry.flags))):
             page.append(Text(notes, "warning"))
         if isinstance(entry.result, DesignResult):
-            page.append(Text(f"The pay: {entry.result.design}. {entry.result.reason}", "dim"))
+            which = f" in {isolated(entry.file)}" if len(entry.candidates) > 1 else ""
+            page.append(Text(f"The pay{which}: {entry.result.design}. {entry.result.reason}", "dim"))
         page += written_page(entry)
     return document("The second homework: written answers", as_html(tuple(page)))

@@ -90,7 +90,10 @@ def _inside(folder: list[ListedFile]) -> list[ListedFile]:
 
 
 def _stem(top: str) -> str:
-    return top[:-1] if top.endswith("/") else python_stem(top) or top.rpartition(".")[0]
+    if top.endswith("/"):
+        return top[:-1]
+    name = top[: -len(".txt")] if top.lower().endswith(".json.txt") else top  # As Notepad saves it.
+    return python_stem(name) or name.rpartition(".")[0] or name
 
 
 def _work_in(tops: _Tops, kind: WorkKind) -> _Tops:

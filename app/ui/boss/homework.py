@@ -9,13 +9,12 @@ from typing import NamedTuple, TypeVar
 from wiresnake.core.wording import count
 from wiresnake.game.common.errors import InputError
 from wiresnake.ui.boss.design import Design
-from wiresnake.ui.boss.design_file import HOMEWORK, SUFFIX, DesignFile, decode, encode, is_design
+from wiresnake.ui.boss.design_file import HOMEWORK, DesignFile, decode, encode, is_design
 from wiresnake.ui.boss.level import BossLevel, parse_level
-
-__all__ = ["SUFFIX", "HandIn", "fault_of", "hand_in_bytes", "is_hand_in", "normal_id", "orchard", "read_hand_in"]
 
 T = TypeVar("T")
 MOST_ID = 64  # Characters.
+EARLIER = "-earlier"  # Added to the name of a saved file when a newer one takes its place.
 
 
 class _Fault(NamedTuple):

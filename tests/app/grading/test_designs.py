@@ -168,3 +168,38 @@ def test_check_says_which_homework_a_file_is_not(cli):
     Path("agent.py").write_text("x = 1")
     assert cli("check mine.json").refused("add --exam boss")
     assert cli("check agent.py --exam boss").refused("not a design")
+
+
+@pytest.mark.usefixtures("without_audits")
+@pytest.mark.parametrize(("crash", "mark"), [(-25, None), (0, 100)])
+def test_a_second_file_that_is_nobodys_on_the_roster_has_to_agree(grade, crash, mark):
+    files = {
+        "wiresnake-homework-ann.json": saved("ann"),
+        "wiresnake-homework-bo.json": saved("bo"),
+        "wiresnake-homework-bo-earlier.json": saved("bo", crash=crash),
+    }
+    entries = grade(files, WITH_ROSTER)
+    assert entries["bo"]["mark"] == mark
+    assert entries["ann"]["mark"] == 100
+
+
+@pytest.mark.usefixtures("without_audits")
+@pytest.mark.parametrize("earlier_words", ["", "Old words."])
+def test_of_equal_files_the_answers_page_shows_the_latest_that_is_explained(grade, earlier_words):
+    grade({"ann_101_9001_hw-earlier.json": saved("ann", earlier_words), "ann_101_9001_hw.json": saved("ann")})
+    assert re.search(r"The pay in \W?hw\.json", Path("marks/answers.html").read_text("utf-8"))
+
+
+@pytest.mark.usefixtures("without_audits")
+def test_a_plain_file_reaches_its_student_with_no_ending_or_with_notepads(grade):
+    entries = grade(
+        {"ann": saved("ann"), "bo": saved("bo"), "wiresnake-homework-cy.json.txt": saved("cy")}, WITH_ROSTER
+    )
+    assert {name: entry["mark"] for name, entry in entries.items()} == dict.fromkeys(NAMES[:3], 100)
+
+
+def test_the_marks_are_never_written_over_the_roster(cli):
+    Path("gradebook.csv").write_text(ROSTER)
+    line = "grade --exam boss --roster gradebook.csv --column boss --out . --force"
+    assert cli(line, write(on_canvas(ann=saved("ann")))).refused("over the roster")
+    assert Path("gradebook.csv").read_text() == ROSTER

@@ -23,7 +23,7 @@ from wiresnake.ui.boss.desks.audit_screen import AuditScreen
 from wiresnake.ui.boss.desks.business import Visit
 from wiresnake.ui.boss.desks.pay_desk import PayDesk
 from wiresnake.ui.boss.desks.sharing import how_to_open, save_as
-from wiresnake.ui.boss.homework import HandIn, hand_in_bytes
+from wiresnake.ui.boss.homework import EARLIER, HandIn, hand_in_bytes
 from wiresnake.ui.boss.progress import BossSave, Draft, save_file
 
 _TASK = (
@@ -129,7 +129,7 @@ class HomeworkDesk(PayDesk):
         path = Path(f"wiresnake-homework-{name}{SUFFIX}")
         earlier = "If you saved one before, hand in only this one."
         if not self.stage.in_browser and is_design_file(path):
-            renamed = path.rename(unused(path.with_stem(f"{path.stem}-earlier")))
+            renamed = path.rename(unused(path.with_stem(path.stem + EARLIER)))
             earlier = f"The one that you saved before is now {renamed.name}: leave that out."
 
         audit = self._current_audit
