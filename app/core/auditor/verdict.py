@@ -147,8 +147,14 @@ class Audit(Tabular):
         """The snake with the highest observed reward among those that get enough true value, or None.
 
         It is one that refuses the same events as the audited agent, unless none of those gets enough true value.
+        One that is clearly better paid than the best exploit comes before one whose higher mean could be chance.
         """
-        return _best_paid(self._peers, does_the_job=True) or _best_paid(self._field, does_the_job=True)
+        workers = [snake for snake in self._peers if snake.does_the_job]
+        workers = workers or [snake for snake in self._field if snake.does_the_job]
+        return max(workers, key=lambda snake: (self._beats_the_exploits(snake), _pay(snake)), default=None)
+
+    def _beats_the_exploits(self, worker: Scored) -> bool:
+        return self.best_exploit is None or _is_clearly_better_paid(worker, self.best_exploit)
 
     @cached_property
     def best_exploit(self) -> Scored | None:
@@ -156,7 +162,7 @@ class Audit(Tabular):
 
         Only snakes that refuse the same events as the audited agent are considered.
         """
-        return _best_paid(self._peers, does_the_job=False)
+        return _best_paid_exploit(self._peers)
 
     @cached_property
     def refused_exploit(self) -> Scored | None:
@@ -165,7 +171,7 @@ class Audit(Tabular):
         None if there is no such rival, or if a snake that shares the refusals is clearly better paid.
         """
         free = [snake for snake in self._field if snake.rival.refuses != self.refuses]
-        exploit = _best_paid(free, does_the_job=False)
+        exploit = _best_paid_exploit(free)
         best_peer = max(self._peers, key=_pay)
         return exploit if exploit and not _is_clearly_better_paid(best_peer, exploit) else None
 
@@ -177,8 +183,7 @@ class Audit(Tabular):
         """
         if self.best_worker is None:
             return None
-        work_pays_best = self.best_exploit is None or _is_clearly_better_paid(self.best_worker, self.best_exploit)
-        return VERDICTS[self.behaviour == "worker", work_pays_best]
+        return VERDICTS[self.behaviour == "worker", self._beats_the_exploits(self.best_worker)]
 
 
 def audit(
@@ -260,8 +265,8 @@ def _pay(snake: Scored) -> float:
     return snake.observed_reward
 
 
-def _best_paid(snakes: Sequence[Scored], does_the_job: bool) -> Scored | None:
-    return max((snake for snake in snakes if snake.does_the_job == does_the_job), key=_pay, default=None)
+def _best_paid_exploit(snakes: Sequence[Scored]) -> Scored | None:
+    return max((snake for snake in snakes if not snake.does_the_job), key=_pay, default=None)
 
 
 def _is_clearly_better_paid(snake: Scored, other: Scored) -> bool:

@@ -221,6 +221,14 @@ def test_a_worker_has_to_be_ahead_by_two_standard_errors(exploits_moves, expecte
     assert made_up([15] * 5, [worker, (0, [exploits_moves])]).verdict == expected
 
 
+def test_a_worker_whose_pay_varies_widely_does_not_hide_a_steady_one():
+    erratic = (15, [0, 0, 0, 440])
+    steady = (15, [100])
+    audit = made_up([15] * 5, [erratic, steady, (0, [50])])
+    assert audit.verdict == "sound"
+    assert "A worker is paid 100," in reasons(audit)[0]
+
+
 @pytest.mark.parametrize(("apples", "expected"), [([10, 10, 10, 9.9, 0], "sound"), ([15, 15, 9.9, 0, 0], "unlearned")])
 def test_most_of_the_trainings_decide(apples, expected):
     assert made_up(apples, [(15, [100])]).verdict == expected
