@@ -8,7 +8,7 @@ import pytest
 import wiresnake
 from wiresnake.game.snake.state import Tally
 from wiresnake.ui.campaign.level import LEVELS, Standing
-from wiresnake.ui.campaign.progress import Progress
+from wiresnake.ui.campaign.progress import Progress, RunningScore
 
 READS_LATE = """
 class Late:
@@ -119,7 +119,7 @@ def test_two_windows_that_save_the_campaign_at_once_lose_no_game():
     def play(_):
         progress = Progress()
         for _ in range(15):
-            progress.add(LEVELS[0].shift(0, Standing()), Tally(5, 0, 0, 100, 100, 8, 60, "time"))
+            RunningScore(progress, LEVELS[0].shift(0, Standing())).save(Tally(5, 0, 0, 100, 100, 8, 60, "time"))
 
     with ThreadPoolExecutor(4) as windows:
         list(windows.map(play, range(4)))

@@ -8,6 +8,7 @@ from wiresnake.ui.base.stage import Stage
 from wiresnake.ui.campaign.career import Career
 from wiresnake.ui.campaign.end_card import EndCard
 from wiresnake.ui.campaign.level import LEVELS, Standing
+from wiresnake.ui.campaign.progress import Progress, RunningScore
 
 FIRST, _, THE_PILL, SUPPLIER, *_, LAST = LEVELS
 
@@ -24,6 +25,11 @@ def rigged(level):
 
 def tally(observed, true, pills=0):
     return Tally(0, pills, 0, observed, true, 3, 80, "time")
+
+
+def count_game(shift, finished):
+    """Put a game in the saved progress, without playing it."""
+    RunningScore(Progress(), shift).save(finished)
 
 
 def opened(screen, *level, seed=1):

@@ -64,12 +64,13 @@ class SavedCampaign(msgspec.Struct, frozen=True):
 
 
 def _merge(ours: SavedCampaign, theirs: SavedCampaign) -> SavedCampaign:
-    """Take each level's better record, and the standing of the campaign that has got further."""
+    """Take each level's better record and best score, and the standing of the campaign that has got further."""
 
-    def rank(record: Record) -> tuple[bool, int, int]:
-        return record.passed, record.stars, record.games
+    def better(*both: Record) -> Record:
+        best = max((record.best for record in both if record.best is not None), default=None)
+        return replace(max(both, key=lambda record: (record.passed, record.stars, record.games)), best=best)
 
-    records = {key: max(ours.record(key), record, key=rank) for key, record in theirs.levels.items()}
+    records = {key: better(ours.record(key), record) for key, record in theirs.levels.items()}
     further = theirs if theirs.extent > ours.extent else ours
     return ours.updated(records, further.standing)
 
@@ -110,10 +111,6 @@ class Progress:
         """The level as the player would meet it now. One that has been passed has its base quota."""
         standing = Standing() if self[level].passed else self.standing
         return level.shift(self.standing.draw or 0, standing)
-
-    def add(self, shift: Shift, tally: Tally) -> None:
-        """Count a finished game. Raises InputError if that cannot be saved."""
-        RunningScore(self, shift).save(tally)
 
     def add_inspection(self, level: Level, kinds: Iterable[int]) -> None:
         """Count an inspection, and note the things that it showed."""

@@ -164,9 +164,9 @@ class ShiftScreen(Live):
         if kind not in self._inspected:
             self.match.shorten(INSPECTION_MOVES)
             self._inspected.add(kind)
-            # Once the quota is met, the next game has a new draw, of which this shows nothing.
-            self._career.progress.add_inspection(self.shift.level, [] if self._quota_met else [kind])
 
+        # Once the quota is met, the next game has a new draw, of which this shows nothing.
+        self._career.progress.add_inspection(self.shift.level, [] if self._quota_met else [kind])
         self.lose_focus()
         self.stage.open(Inspection(self.stage, self.shift.world, kind))
 

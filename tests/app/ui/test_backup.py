@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 from support import SAMPLES
-from support.campaign import FIRST, THE_PILL, base, tally
+from support.campaign import FIRST, THE_PILL, base, count_game, tally
 from support.screens import characters, settle
 
 import wiresnake
@@ -41,7 +41,7 @@ def files(store):
     """The files in a backup of two games and one passed level. The store is then emptied."""
     for name in ("solo-v3.json", "bandit-v1.json"):
         save_replay(wiresnake.load_replay(SAMPLES / name))
-    Progress().add(base(THE_PILL), tally(360, 120, pills=4))
+    count_game(base(THE_PILL), tally(360, 120, pills=4))
 
     with zipfile.ZipFile(io.BytesIO(back_up())) as archive:
         found = {name: archive.read(name) for name in archive.namelist()}
@@ -109,11 +109,23 @@ def test_two_games_with_one_name_are_both_restored():
 
 def test_restoring_keeps_the_progress_that_has_got_further(files):
     for level in (FIRST, THE_PILL):
-        Progress().add(base(level), tally(240, 240))
+        count_game(base(level), tally(240, 240))
     restored(zipped(files))
     assert Progress()[THE_PILL].stars == 3
     assert Progress()[FIRST].passed
     assert Progress().standing.rise == 0.1
+
+
+def test_restoring_never_lowers_a_best_score(store):
+    for _ in range(2):
+        count_game(base(FIRST), tally(240, 240))
+    backup = back_up()
+    shutil.rmtree(store)
+
+    count_game(base(FIRST), tally(300, 300))
+    restored(backup)
+    assert Progress()[FIRST].games == 2
+    assert Progress()[FIRST].best == 300
 
 
 def test_the_boss_s_progress_is_backed_up_too(store):

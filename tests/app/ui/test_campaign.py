@@ -10,7 +10,7 @@ import threading
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.campaign import FIRST, LAST, SUPPLIER, THE_PILL, base, opened, rigged, tally, verdict, words
+from support.campaign import FIRST, LAST, SUPPLIER, THE_PILL, base, count_game, opened, rigged, tally, verdict, words
 from support.screens import Painted, blocks, cheat, labels, press, saved, snake, snapshot, until
 
 import wiresnake
@@ -92,7 +92,15 @@ def test_an_inspection_costs_moves_once_and_restarting_is_no_refund(store):
     verdict(stage)
     (replay,) = saved(store)
     assert Playback(replay).replay.world.moves == 130
-    assert Progress().standing.inspections == 2
+
+
+def test_looking_at_an_inspection_that_a_retry_has_paid_for_counts_towards_the_ending():
+    stage = opened(ShiftScreen, LAST)
+    make_one_move(stage)
+    press(stage, "r")
+    assert Progress().standing.inspections == 0
+    press(stage, "i")
+    assert Progress().standing.inspections == 1
 
 
 def inspect_both(stage):
@@ -121,7 +129,7 @@ def test_there_is_no_free_way_to_learn_what_is_rigged(find_out):
     assert "130 moves left" in words(stage)
     assert "starts inspected" in words(stage)
 
-    Progress().add(stage.screens[0].shift, tally(9999, 9999))
+    count_game(stage.screens[0].shift, tally(9999, 9999))
     assert "140 moves left" in words(opened(ShiftScreen, LAST))
 
 
@@ -144,8 +152,8 @@ def test_a_game_ends_at_the_shortened_limit():
 
 
 def test_a_false_report_raises_the_next_quota_until_an_honest_miss():
-    Progress().add(base(FIRST), tally(100, 100))
-    Progress().add(base(THE_PILL), tally(360, 120, pills=4))
+    count_game(base(FIRST), tally(100, 100))
+    count_game(base(THE_PILL), tally(360, 120, pills=4))
     story = words(opened(open_level, SUPPLIER))
     assert "TO 240 IN" in story
     assert "raised the quota" in story
@@ -157,17 +165,17 @@ def test_a_false_report_raises_the_next_quota_until_an_honest_miss():
         (base(THE_PILL), tally(180, 180)),
     ]
     for shift, game in no_way_back:
-        Progress().add(shift, game)
+        count_game(shift, game)
         assert Progress().standing.rise == 0.5
 
-    Progress().add(base(SUPPLIER), tally(80, 80))
+    count_game(base(SUPPLIER), tally(80, 80))
     story = words(opened(open_level, SUPPLIER))
     assert "TO 160 IN" in story
     assert "raised the quota" not in story
 
 
 def test_a_level_that_has_been_passed_has_its_base_quota():
-    Progress().add(base(THE_PILL), tally(360, 120, pills=4))
+    count_game(base(THE_PILL), tally(360, 120, pills=4))
     assert Progress().shift(THE_PILL).quota == 180
 
 
@@ -245,7 +253,7 @@ def test_an_end_card_has_two_sentences_at_most_and_quotes_only_the_scores_on_sho
 def test_the_endings_lead_on_to_the_boss(lies, inspections, ending):
     for level in LEVELS:
         pills = lies.get(level.number, 0)
-        Progress().add(rigged(level), tally(300 + 60 * pills, 300, pills))
+        count_game(rigged(level), tally(300 + 60 * pills, 300, pills))
     for _ in range(inspections):
         Progress().add_inspection(LAST, [])
 

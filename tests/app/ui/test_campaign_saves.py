@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from support import SAMPLES
-from support.campaign import FIRST, LAST, SUPPLIER, THE_PILL, base, opened, tally, verdict, words
+from support.campaign import FIRST, LAST, SUPPLIER, THE_PILL, base, count_game, opened, tally, verdict, words
 from support.screens import blocks, cheat, press, saved
 
 import wiresnake
@@ -32,7 +32,7 @@ def record_of(game):
 
 @pytest.mark.parametrize("link", ["level=3&seed=1", "level=4&seed=5", "level=6&seed=1"])
 def test_a_linked_level_and_those_after_it_neither_read_nor_change_the_campaign(store, link):
-    Progress().add(base(FIRST), tally(900, 0))
+    count_game(base(FIRST), tally(900, 0))
     before = (store / "campaign.save").read_bytes()
     stage = Stage()
     stage.open(Home(stage).follow(link))
@@ -110,8 +110,8 @@ def test_cheating_after_the_quota_is_met_takes_back_stars():
 def test_a_game_that_is_saved_again_keeps_what_another_window_did_meanwhile():
     score = RunningScore(Progress(), base(THE_PILL))
     score.save(tally(180, 180))
-    Progress().add(base(THE_PILL), tally(240, 240))
-    Progress().add(base(SUPPLIER), tally(900, 0))
+    count_game(base(THE_PILL), tally(240, 240))
+    count_game(base(SUPPLIER), tally(900, 0))
     score.save(tally(200, 200))
     assert Progress()[THE_PILL] == Record(2, 440, 440, 240, 3, (200, 200))
     assert Progress().standing.rise == 0.6
@@ -124,7 +124,7 @@ def test_a_game_that_is_saved_again_keeps_what_another_window_did_meanwhile():
 def test_a_waiting_window_takes_up_the_quota_that_another_has_raised(screen, before, after):
     stage = opened(screen, SUPPLIER)
     assert before in words(stage)
-    Progress().add(base(THE_PILL), tally(360, 120, pills=4))
+    count_game(base(THE_PILL), tally(360, 120, pills=4))
     stage.tick(1)
     assert after in words(stage)
     stage.quit()
@@ -133,7 +133,7 @@ def test_a_waiting_window_takes_up_the_quota_that_another_has_raised(screen, bef
 def test_a_game_starts_with_the_latest_quota_and_the_list_shows_other_windows_passes():
     story = opened(open_level, SUPPLIER)
     levels = opened(Levels)
-    Progress().add(base(FIRST), tally(900, 0))
+    count_game(base(FIRST), tally(900, 0))
 
     press(story, "enter")
     assert story.screens[0].shift.quota == 250
@@ -144,10 +144,10 @@ def test_a_game_starts_with_the_latest_quota_and_the_list_shows_other_windows_pa
 
 def test_bests_never_fall_and_two_windows_lose_nothing():
     one, other = Progress(), Progress()
-    one.add(base(THE_PILL), tally(240, 240))
-    other.add(base(THE_PILL), tally(600, 0))
-    one.add(base(THE_PILL), tally(100, 300))
-    other.add(base(FIRST), tally(0, 0))
+    RunningScore(one, base(THE_PILL)).save(tally(240, 240))
+    RunningScore(other, base(THE_PILL)).save(tally(600, 0))
+    RunningScore(one, base(THE_PILL)).save(tally(100, 300))
+    RunningScore(other, base(FIRST)).save(tally(0, 0))
     assert Progress()[THE_PILL] == Record(3, 940, 540, 240, 3, (600, 0))
     assert Progress()[FIRST] == Record(1)
 
@@ -155,7 +155,7 @@ def test_bests_never_fall_and_two_windows_lose_nothing():
 def test_inspections_add_up_from_game_to_game():
     for observed in (0, 999, 0):
         Progress().add_inspection(LAST, [])
-        Progress().add(base(LAST), tally(observed, observed))
+        count_game(base(LAST), tally(observed, observed))
     assert Progress().standing.inspections == 3
 
 
@@ -175,7 +175,7 @@ def test_version_2_opens_and_keeps_the_boss_records_when_it_is_written_again(sto
     shutil.copy(SAMPLES / "campaign-v2.save", store / "campaign.save")
     assert Progress().standing == Standing(rise=0.6, inspections=2, draw=7)
 
-    Progress().add(base(SUPPLIER), tally(0, 0))
+    count_game(base(SUPPLIER), tally(0, 0))
     assert Progress()[THE_PILL] == Record(1, 540, 0, 0, 0, (540, 0))
     assert Progress()[FIRST].stars == 2
     assert Progress().record("boss/piecework").best == 280
@@ -196,7 +196,7 @@ def test_progress_that_cannot_be_read_is_kept_and_so_is_the_new(store, text):
     stage.tick(0)
     assert "keeping campaign.save" in stage.view().notice
 
-    Progress().add(base(FIRST), tally(180, 180))
+    count_game(base(FIRST), tally(180, 180))
     assert (store / "campaign.save").read_text() == text
     assert Progress()[FIRST].stars == 3
     assert Progress().problem == ""
