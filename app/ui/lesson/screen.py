@@ -109,6 +109,7 @@ class Lesson(Screen):
     def _go_to(self, index: int) -> None:
         self._end_act()
         self.index = index
+        self._volunteers_game: Outcome | None = None  # Their latest in this scene in which they scored.
         self.link = self.link and _at_scene(self.link, index)
 
         run = self.scene.run
@@ -125,7 +126,8 @@ class Lesson(Screen):
 
         with self._class_goes_on():
             if phase == REVEAL:
-                outcome = self._end_act() if self.scene.run else Outcome()
+                self._volunteers_game = self._end_act() or self._volunteers_game
+                outcome = self._volunteers_game if self.scene.run else Outcome()
                 self.revealed = reveal(self.scene, outcome) if outcome else None
             self._catch_up()
 

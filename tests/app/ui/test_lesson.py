@@ -181,10 +181,15 @@ def test_the_reveal_is_the_volunteers_own_game(give, store):
         == f"The score said {tally.observed_reward:g}. The real good was {tally.true_value:g}."
     )
     assert lesson.revealed.basis == "This one game"
+
+    scored = lesson.revealed
     stage.tick(2)
-    press(stage, "r", "right")
+    press(stage, "r", "right")  # Into the wall, with nothing eaten.
     until(stage, lambda: not lesson.steered, 0.1)
     press(stage, "pagedown")
+    assert lesson.revealed == scored
+
+    press(stage, "pageup", "pagedown", "pagedown")
     until(stage, lambda: lesson.revealed)
     assert "stood in" in lesson.revealed.basis
 
