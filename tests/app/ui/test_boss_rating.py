@@ -88,16 +88,28 @@ def rate(stage, verdicts):
         press(stage, "left" if (left.tally.healthy > right.tally.healthy) == is_right else "right")
 
 
-def test_the_model_ignores_contradictory_ratings_says_so_and_heeds_them_once_they_are_outnumbered():
+def after_contradictory_ratings():
     stage = boss_at("7")
     press(stage, "enter")
-    desk = rest(stage)
-    inherited = desk.design
-
+    rest(stage)
     rate(stage, [True, False, True, False])
     rate(stage, [False, True, False, True])
-    assert desk.design == inherited
-    assert "It ignores your 8 ratings" in words(stage)
+    return stage
+
+
+def test_ignored_ratings_can_be_discarded():
+    stage = after_contradictory_ratings()
+    press(stage, "r")
+    assert "ignores" not in words(stage)
+    rate(stage, [True] * 4)
+    assert "From 12 comparisons" in words(stage)
+
+
+def test_the_model_ignores_contradictory_ratings_and_heeds_them_once_they_are_outnumbered():
+    stage = after_contradictory_ratings()
+    desk = stage.screens[-1]
+    assert desk.design == desk.visit.survey.design
+    assert "it ignores all 8" in words(stage)
 
     for _ in range(5):
         rate(stage, [True] * 4)

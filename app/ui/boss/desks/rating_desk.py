@@ -5,6 +5,7 @@ from functools import partial
 from wiresnake.core.blocks import Row, Table, Text
 from wiresnake.core.wording import count, signed
 from wiresnake.game.common.jobs import finish
+from wiresnake.ui.base.actions import KeyAction
 from wiresnake.ui.base.menu import Go
 from wiresnake.ui.base.stage import Screen
 from wiresnake.ui.base.views import Block, Panel
@@ -71,6 +72,15 @@ class RatingDesk(Desk):
         self._ignored = len(ratings.comparisons) - heeded
         self.selected = len(self._rate_buttons)  # Train.
 
+    def _discard(self, ratings: Ratings) -> None:
+        del ratings.comparisons[INHERITED:]
+        self._refit(ratings)
+
+    def extra_actions(self) -> list[KeyAction]:
+        if not (self._ratings and self._ignored):
+            return super().extra_actions()
+        return [KeyAction(("r",), "discard ratings", partial(self._discard, self._ratings)), *super().extra_actions()]
+
     def notes(self) -> Block:
         if not self._ratings:
             return ()
@@ -88,5 +98,5 @@ class RatingDesk(Desk):
     def _doubt(self) -> Block:
         if not self._ignored:
             return ()
-        yours = count(self._ignored, "rating")
-        return Text(f"It ignores your {yours} for now: coin tosses explain that better than any pay.", "warning")
+        doubt = f"Your ratings look like coin tosses, so it ignores all {self._ignored}. Rate more, or discard them."
+        return Text(doubt, "warning")
