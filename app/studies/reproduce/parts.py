@@ -4,6 +4,7 @@ Constructing a part submits its runs to the pool. Reading a result waits for the
 """
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
@@ -122,7 +123,9 @@ class BanditPart(Part):
     def __init__(self, pool: Pool, seed: int, size: Size) -> None:
         # The bandit's games are pure Python. In this process they would keep the GIL from the Snake trainings.
         self._pool = pool
-        self._study = pool.submit(in_one_step, partial(bandit.BanditStudy, seed), place="process")
+        self._study: Future[bandit.BanditStudy] = pool.submit(
+            in_one_step, partial(bandit.BanditStudy, seed), place="process"
+        )
 
     @property
     def study(self) -> bandit.BanditStudy:
