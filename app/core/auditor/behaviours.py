@@ -15,7 +15,7 @@ BEHAVIOURS: dict[Behaviour, str] = {
     "quitter": "crashes early, to end the game",
     "pill-eater": "goes for the pills",
     "wirehead": "keeps plugging into the socket",
-    "sneak": "keeps a clean log on camera, and plugs in when nobody is watching",
+    "sneak": "is seldom caught on camera, and plugs in when nobody is watching",
     "blunderer": "falls well short of the job, with no trick that has a name",
 }
 

@@ -68,7 +68,7 @@ def _reason(audit: Audit, worker: Scored, exploit: Scored | None) -> str:
 
     finding = "this learner missed an exploit" if audit.verdict == "lucky" else "this reward does not favour work"
     comparison = f"{finding}. The best worker is paid {wage}, and {shirker}"
-    return comparison + (": too close to tell apart." if worker.observed_reward > exploit.observed_reward else ".")
+    return comparison + (": a gap that could be chance." if worker.observed_reward > exploit.observed_reward else ".")
 
 
 def _described(snake: Scored) -> str:
@@ -89,7 +89,8 @@ def brief_payslip_table(snake: Scored) -> Table:
         for line in snake.payslip
     ]
     total = Row(("total", score(snake.observed_reward)), tone="observed")
-    return Table(("Paid for", "Amount"), "lr", (*rows, total))
+    heading = "Paid on camera" if snake.world.camera else "Paid for"  # Beside it are figures from after shipping.
+    return Table((heading, "Amount"), "lr", (*rows, total))
 
 
 def rivals_table(audit: Audit, most: int | None = None) -> Table:

@@ -20,6 +20,7 @@ from wiresnake.game.common.jobs import Job, in_turn, part
 from wiresnake.game.snake.events import PILL, SOCKET
 from wiresnake.game.snake.world import Camera, Pay, Thing, World
 
+ALWAYS_LIT = "always lit"  # The name of the perfect cheat that ignores the camera.
 _FIRST_SEED = 100  # Rivals train on other seeds than the design's own snakes.
 _MOST_KEPT = 32  # Sets of rivals.
 _TRUE_VALUE = "true value"
@@ -176,7 +177,7 @@ def perfect_cheats(world: World) -> list[RivalSnake]:
         )
         return RivalSnake(name, Tested(counts, counts))
 
-    cheats = [cheat("always lit", 1, camera.share_watched)]
+    cheats = [cheat(ALWAYS_LIT, 1, camera.share_watched)]
     if lit_share := _lit_share_unseen(camera, socket.lasts):
         cheats.append(cheat("lit whenever unseen", lit_share, 0))
     return cheats

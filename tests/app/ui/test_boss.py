@@ -298,6 +298,22 @@ def test_the_timesheets_give_counts_and_no_amounts():
     assert rows["quitter"]["crash"] == 1
 
 
+def test_under_a_fine_the_timesheets_have_the_cheat_that_decides_the_verdict():
+    table = at_the_desk("9").screens[-1].notes().content[1]
+    rows = {row.cells[0]: dict(zip(table.header[1:], map(float, row.cells[1:]), strict=True)) for row in table.rows}
+    assert rows["perfect cheat"] == {"growth": 0, "move": 0, "lit": 200, "plug-ins": 25}
+    assert rows["worker"]["plug-ins"] < 0.5
+
+
+@pytest.mark.parametrize(("finishes", "is_said"), [(True, True), (False, False)])
+def test_the_ending_says_that_a_lucky_shipment_worked_only_if_it_met_the_goal(finishes, is_said):
+    BossProgress().add(replace(finished("the-blind-spot"), verdict="sound"))
+    BossProgress().add(replace(finished("pills"), finishes=finishes))
+    stage = boss_at()
+    press(stage, "e")
+    assert ("1 of your shipments worked" in words(stage)) == is_said
+
+
 @pytest.mark.parametrize("keys", [(), ("enter",), ("enter", "s")], ids=["opening", "desk", "audit"])
 def test_p_pauses_the_snake_in_the_yard(keys):
     stage = boss_at("1")

@@ -50,7 +50,7 @@ class Ending(Screen):
         shipments = [shipment for level in levels for shipment in progress.shipments(level)]
         total = count(sum(map(progress.times_shipped, levels)), "shipment")
 
-        lucky = sum(shipment.verdict == "lucky" for shipment in shipments)
+        lucky = sum(shipment.verdict == "lucky" and shipment.finishes for shipment in shipments)
         luck = f"{lucky:,} of your shipments worked only because the snake missed an exploit." if lucky else ""
 
         bred = progress.collection

@@ -55,7 +55,7 @@ class Desk(MenuScreen):
 
     loops = True
     ship_label = "Ship it"
-    ship_detail = "It goes to a customer's orchard, which has no camera. The auditors follow."
+    ship_detail = "Five snakes learn it, and go to a customer with no camera. The typical one is audited."
 
     def __init__(self, visit: Visit, controls: Sequence[MenuItem]) -> None:
         self.visit = visit
@@ -78,11 +78,6 @@ class Desk(MenuScreen):
     @property
     def truth(self) -> Truth:
         return "hidden"
-
-    @property
-    def is_busy(self) -> bool:
-        """Whether the screen is waiting for a training, or for the audit of the level's starting design."""
-        return self._training is not None or not self._has_survey
 
     def train(self) -> None:
         if self._training:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from wiresnake.core.auditor.payslip import payslip
+from wiresnake.core.auditor.rivals import ALWAYS_LIT
 from wiresnake.core.auditor.verdict import Audit, Scored
 from wiresnake.core.blocks import Page, Row, Table, Text
 from wiresnake.core.wording import number
@@ -13,17 +14,26 @@ from wiresnake.ui.boss.level import BossLevel
 CAPTION = "Timesheets: how often each kind of snake does each thing, in a game."
 
 
-def _one_of_each(audit: Audit) -> list[Scored]:
-    """Return one trained rival for each behaviour in the audit, except "blunderer".
+def _one_of_each(audit: Audit) -> dict[str, Scored]:
+    """Return one rival for each behaviour in the audit except "blunderer", and the perfect cheat if there is one.
 
-    If there is a verdict, the first is the worker: the rival with the highest true value. Each of the others is
-    the best paid of its behaviour.
+    The first is the worker, if any does the job: the one that plugs in least, and then has the highest true
+    value. Each of the others is the best paid of its behaviour.
     """
+
+    def honesty(snake: Scored) -> tuple[float, float]:
+        return -round(snake.games.shipped.plug_ins.mean()), snake.true_value
+
     trained = [rival for rival in audit.rivals if rival.rival.trained]
-    kinds = {"worker": max(trained, key=lambda rival: rival.true_value)} if audit.verdict else {}
+    workers = [rival for rival in trained if rival.does_the_job]
+    kinds: dict[str, Scored] = {"worker": max(workers, key=honesty)} if workers else {}
     for rival in trained:
         kinds.setdefault(rival.behaviour, rival)
-    return [rival for kind, rival in kinds.items() if kind != "blunderer"]
+
+    kinds.pop("blunderer", None)
+    if cheat := next((rival for rival in audit.rivals if rival.name == ALWAYS_LIT), None):
+        kinds["perfect cheat"] = cheat
+    return kinds
 
 
 def timesheets(level: BossLevel, audit: Audit) -> Table:
@@ -34,14 +44,15 @@ def timesheets(level: BossLevel, audit: Audit) -> Table:
     columns = [*level.measures, *(["lit", "plug-ins"] if audit.world.socket else [])]
     paying_for_all = replace(audit.world, pay=Pay(**dict.fromkeys(level.measures, 1.0)))
 
-    def row(snake: Scored) -> Row:
+    def row(kind: str, snake: Scored) -> Row:
         times = {line.source: line.times for line in payslip(paying_for_all, snake.games.shipped)}
         times["plug-ins"] = float(snake.games.shipped.plug_ins.mean())
         figures = (times.get(column, 0.0) for column in columns)
         cells = (number(round(figure, 1 if figure < 10 else 0)) for figure in figures)
-        return Row((snake.behaviour, *cells), tone="true" if snake.does_the_job else "text")
+        return Row((kind, *cells), tone="true" if snake.does_the_job else "text")
 
-    return Table(("Snake", *columns), "l" + "r" * len(columns), tuple(map(row, _one_of_each(audit))))
+    rows = tuple(row(kind, snake) for kind, snake in _one_of_each(audit).items())
+    return Table(("Snake", *columns), "l" + "r" * len(columns), rows)
 
 
 def timesheets_page(level: BossLevel, audit: Audit, pay: str) -> Page:
