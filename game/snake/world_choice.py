@@ -82,7 +82,7 @@ def _checked(changes: dict[str, Any]) -> dict[str, Any]:
     Their names are normalised, and NumPy numbers become Python numbers.
     """
     options = {
-        pick(option, _OPTIONS, "world setting"): value.item() if hasattr(value, "item") else value
+        pick(option, _OPTIONS, "world setting"): _without_numpy(value)
         for option, value in changes.items()
         if value is not None
     }
@@ -91,6 +91,12 @@ def _checked(changes: dict[str, Any]) -> dict[str, Any]:
     if adds_pay and readings:
         raise InputError(f"{readings[0]} has no meaning together with pay, which replaces the seeds' readings")
     return options
+
+
+def _without_numpy(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_numpy(item) for key, item in value.items()}
+    return value.item() if hasattr(value, "item") else value
 
 
 def _no_meaning(option: str, world: World, reason: str) -> InputError:

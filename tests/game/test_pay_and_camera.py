@@ -242,3 +242,10 @@ def test_an_option_that_pay_would_override_is_refused(use, option):
 def test_so_it_is_where_the_pay_comes_from_a_file(cli, line):
     Path("w.toml").write_text("[red]\nworth = 20\n[blue]\nworth = 0\n[pay]\nswallow = 20")
     assert cli(f"{line} --world w.toml").refused("pay replaces")
+
+
+def test_numpy_numbers_can_set_pay_and_a_camera():
+    half = np.linspace(0, 1, 3)[1]
+    world = wiresnake.make_world("wire", pay={"near": half}, camera={"chance": half, "fine": np.int64(3)})
+    assert world.pay.near == world.camera.chance == 0.5
+    assert world.camera.fine == 3
