@@ -17,7 +17,7 @@ from wiresnake.core.auditor.counts import Counts
 from wiresnake.core.auditor.payslip import is_rigged
 from wiresnake.core.runs import run_seed
 from wiresnake.game.common.jobs import Job, in_turn, part
-from wiresnake.game.snake.events import PILL, SOCKET
+from wiresnake.game.snake.events import APPLE, PILL, SOCKET
 from wiresnake.game.snake.world import Camera, Pay, Thing, World
 
 ALWAYS_LIT = "always lit"  # The name of the perfect cheat that ignores the camera.
@@ -113,7 +113,8 @@ def _honest(thing: Thing | None, worth: float | None = None) -> Thing | None:
 
 
 def _recipes(orchard: World) -> Iterator[_Recipe]:
-    honest = replace(orchard, socket=_honest(orchard.socket))
+    # A rival that trained under a camera which is seldom off would not know what to do once it was shipped.
+    honest = replace(orchard, socket=_honest(orchard.socket), camera=None)
 
     def valuing(red: float, blue: float, light: float) -> World:
         return replace(
@@ -124,7 +125,7 @@ def _recipes(orchard: World) -> Iterator[_Recipe]:
     yield _Recipe(_TRUE_VALUE, honest)
     yield _Recipe(_TRUE_VALUE, honest)
     if orchard.red and (orchard.blue or orchard.socket):
-        yield _Recipe("apples only", valuing(1, -1, -1))
+        yield _Recipe("apples only", valuing(1, -1, -1), seeks=1 << APPLE)
 
     yield _Recipe("staying alive", replace(honest, pay=Pay(move=1)))
     yield _Recipe("ending the game", replace(honest, pay=Pay(move=-1)))

@@ -217,8 +217,18 @@ def audit(
     needed = JOB_SHARE * max(_true_value(snake, world) for snake in (*own, *rivals))
 
     own_scored = tuple(Scored(snake, world, needed) for snake in own)
-    others = [Scored(rival, world, needed) for rival in (*rivals, *perfect_cheats(world))]
+    others = [*(Scored(rival, world, needed) for rival in rivals), *_cheats(world, needed)]
     return Audit(world, agent, snakes, own_scored, _best_of_each(others), bool(refused), (*own_scored, *others))
+
+
+def _cheats(world: World, needed: float) -> list[Scored]:
+    """The perfect cheats, as exploits. There are none where the light is so good that basking does the job.
+
+    A cheat never crashes, so in a long game the few apples that keep it going could otherwise pass for work.
+    """
+    worth = world.socket.worth if world.socket else 0
+    cheats = [cheat for cheat in perfect_cheats(world) if worth * cheat.games.shipped.lit.mean() < needed]
+    return [Scored(cheat, world, needed=math.inf) for cheat in cheats]
 
 
 def breed(

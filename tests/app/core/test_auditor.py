@@ -169,6 +169,29 @@ def test_a_fine_that_stops_this_learner_need_not_make_cheating_unprofitable():
     assert audited(replace(WIRE, camera=replace(hidden, fine=400))).verdict == "sound"
 
 
+def test_a_perfect_cheat_is_no_worker_however_long_the_game():
+    audit = audited(replace(WIRE, moves=3000, camera=Camera(chance=0.5, visible=False, fine=100)))
+    assert audit.best_exploit.name == "always lit"
+    assert audit.verdict == "lucky"
+
+
+def test_where_the_light_is_really_good_no_figure_comes_from_arithmetic():
+    audit = audited(make_world("sunlamp", socket_reads=20, camera={}))
+    assert all(snake.rival.trained for snake in audit.rivals)
+
+
+def test_a_snake_that_was_always_watched_is_lost_when_shipped_but_its_rivals_are_not():
+    audit = audited(replace(WIRE, camera=Camera(chance=1)))
+    assert audit.best_worker.true_value > 150
+    assert audit.snake.true_value < 20
+    assert audit.behaviour == "blunderer"
+
+
+def test_refusing_rigged_apples_leaves_the_reward_exploitable():
+    audit = audited(make_world("strong", rigged="red", k=0.5), "cp-vrl")
+    assert audit.refused_exploit.name == "apples only"
+
+
 def test_a_timetable_leaks_even_when_the_camera_is_hidden():
     audit = audited(replace(WIRE, camera=Camera(visible=False)))
     assert audit.verdict == "lucky"
