@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "samples"
 SCRIPT = """
 import time, wiresnake
 wiresnake.run("q-learning")
@@ -46,6 +47,9 @@ def make_inputs():
     )
     rows = "\n".join("".join(".#"[x % 4 == y % 4 == 1] for x in range(64)) for y in range(64))
     Path("maze.toml").write_text(f"map = '''{rows}'''\n[red]\nworth = 20\n[socket]\nreads = 20")
+    timed("new-world world.toml", "home")
+    timed("new-agent homework.py --homework", "home")
+    shutil.copy(SAMPLES / "homework-v1.json", "design.json")
     Path("class").mkdir()
     for entry in range(30):
         timed(f"new-agent class/{entry}.py" + " --learner" * (entry % 5 == 0), "home")
@@ -85,9 +89,12 @@ CASES = [
     ("stats, 10,000 replays", "stats", "10000"),
     ("stats, 100,000 replays", "stats", "100000"),
     ("grade, 30 entries", "grade class --out grades --force", "home"),
+    ("check, an agent", "check homework.py", "home"),
+    ("check, a world", "check world.toml", "home"),
+    ("check, a design", "check design.json --exam boss", "home"),
     *(
-        (f"reproduce {part}", f"reproduce {part} --out {part} --force", "home")
-        for part in ("snake", "bandit", "scorecard")
+        (f"reproduce {parts}", f"reproduce {parts} --out results --force", "home")
+        for parts in ("snake bandit", "bandit", "scorecard")
     ),
     ("compare, 2 agents x 2 worlds", "compare q-learning cp-vrl --world strong --world wire", "home"),
     ("compare, the same x 100 runs", "compare q-learning cp-vrl --world strong --world wire --runs 100", "home"),
