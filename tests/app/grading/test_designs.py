@@ -184,9 +184,9 @@ def test_a_second_file_that_is_nobodys_on_the_roster_has_to_agree(grade, crash, 
 
 
 @pytest.mark.usefixtures("without_audits")
-@pytest.mark.parametrize("earlier_words", ["", "Old words."])
-def test_of_equal_files_the_answers_page_shows_the_latest_that_is_explained(grade, earlier_words):
-    grade({"ann_101_9001_hw-earlier.json": saved("ann", earlier_words), "ann_101_9001_hw.json": saved("ann")})
+@pytest.mark.parametrize(("other", "its_words"), [("hw-earlier", "Old words."), ("draft", "")])
+def test_of_equal_files_the_answers_page_shows_the_latest_that_is_explained(grade, other, its_words):
+    grade({f"ann_101_9001_{other}.json": saved("ann", its_words), "ann_101_9001_hw.json": saved("ann")})
     assert re.search(r"The pay in \W?hw\.json", Path("marks/answers.html").read_text("utf-8"))
 
 
