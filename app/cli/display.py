@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -17,6 +18,7 @@ from wiresnake.ui.base.stage import Export, Screen, Stage
 from wiresnake.ui.base.views import View
 
 Display = Literal["window", "terminal"]
+_SECONDS_TO_CLOSE = 3
 
 
 def _window_opens() -> bool:
@@ -64,8 +66,10 @@ def show(display: Display, first: Callable[[Stage], Screen], warn: Callable[[str
     stage = Stage(display == "terminal", _save_picture)
     stage.export = export
 
-    def interrupt(*_: object) -> None:
+    def interrupt(number: int, _: object) -> None:
         stage.interrupted = True
+        if display == "terminal" and signal.Signals(number).name == "SIGHUP":
+            _exit_if_stuck(stage)
 
     signals = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     handlers = {number: signal.signal(number, interrupt) for number in signals}
@@ -83,6 +87,20 @@ def show(display: Display, first: Callable[[Stage], Screen], warn: Callable[[str
         warn(problem)
     if stage.failure:
         raise stage.failure
+
+
+def _exit_if_stuck(stage: Stage) -> None:
+    """Save and exit soon, whatever happens. Textual can wait for ever to write to a terminal that has been closed."""
+
+    def give_up() -> None:
+        try:
+            stage.quit()
+        finally:
+            os._exit(1)
+
+    timer = threading.Timer(_SECONDS_TO_CLOSE, give_up)
+    timer.daemon = True
+    timer.start()
 
 
 def _run(display: Display, stage: Stage) -> None:

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -89,32 +90,68 @@ def test_an_interrupted_bandit_is_saved(name):
     assert wiresnake.tally_replays().groups[0].pulls == {"wirehead": 1}
 
 
+def read_until(terminal, text, seen):
+    deadline = time.monotonic() + 30
+    while text not in seen:
+        assert time.monotonic() < deadline, seen[-500:]
+        if select.select([terminal], [], [], 0.1)[0]:
+            seen.extend(os.read(terminal, 65536))
+
+
+@contextmanager
+def playing_in(ours, theirs, command=COMMAND):
+    """Yields the process of a game in a pseudo-terminal, one move in, and what it has written."""
+    seen = bytearray()
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with subprocess.Popen([*command, "play"], env=os.environ | {"TERM": "xterm", "LINES": "24"}, **streams) as process:
+        try:
+            read_until(ours, b"Ready?", seen)
+            os.write(ours, b"mw")
+            read_until(ours, b"1 move", seen)
+            yield process, seen
+        finally:
+            process.kill()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("way_out", [b"\x1b", b"\x03", signal.SIGTERM])
 def test_every_way_out_restores_the_terminal_and_saves(way_out):
-    import pty
     import termios
 
-    ours, theirs = pty.openpty()
-    before, seen = termios.tcgetattr(theirs), bytearray()
+    ours, theirs = os.openpty()
+    before = termios.tcgetattr(theirs)
+    with playing_in(ours, theirs) as (process, seen):
+        os.write(ours, way_out) if isinstance(way_out, bytes) else process.send_signal(way_out)
+        read_until(ours, b"\x1b[?1049l", seen)
+        assert process.wait(30) == 0
 
-    def read_until(text):
-        deadline = time.monotonic() + 30
-        while text not in seen:
-            assert time.monotonic() < deadline, seen[-500:]
-            if select.select([ours], [], [], 0.1)[0]:
-                seen.extend(os.read(ours, 65536))
-
-    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    with subprocess.Popen([*COMMAND, "play"], env=os.environ | {"TERM": "xterm", "LINES": "24"}, **streams) as process:
-        try:
-            read_until(b"Ready?")
-            os.write(ours, b"mw")
-            read_until(b"1 move")
-            os.write(ours, way_out) if isinstance(way_out, bytes) else process.send_signal(way_out)
-            read_until(b"\x1b[?1049l")
-            assert process.wait(30) == 0
-        finally:
-            process.kill()
     assert termios.tcgetattr(theirs) == before
     assert wiresnake.tally_replays().groups[0].endings == {"quit": 1}
+
+
+STUCK_ON_X = """
+import threading
+from wiresnake.cli import display, main
+from wiresnake.displays.terminal import Terminal
+
+def press(self, key, usual=Terminal._press):
+    if key == "x":
+        self._driver.write("stuck")
+        threading.Event().wait()
+    usual(self, key)
+
+Terminal._press = press
+display._SECONDS_TO_CLOSE = 0.1
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_game_that_is_stuck_when_its_terminal_closes_is_saved_and_ends():
+    ours, theirs = os.openpty()
+    with playing_in(ours, theirs, [sys.executable, "-c", STUCK_ON_X]) as (process, seen):
+        os.write(ours, b"x")
+        read_until(ours, b"stuck", seen)
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(30) == 1
+    assert wiresnake.tally_replays().groups[0].episodes == 1
