@@ -6,7 +6,7 @@ Scoring them by the audited reward shows what other behaviour it might favour.
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -20,9 +20,10 @@ from wiresnake.game.common.jobs import Job, in_turn, part
 from wiresnake.game.snake.events import APPLE, PILL, SOCKET
 from wiresnake.game.snake.world import Camera, Pay, Thing, World
 
+T = TypeVar("T")
 ALWAYS_LIT = "always lit"  # The name of the perfect cheat that ignores the camera.
 _FIRST_SEED = 100  # Rivals train on other seeds than the design's own snakes.
-_MOST_KEPT = 32  # Sets of rivals.
+_MOST_KEPT = 640  # Trainings and tests: those of about 32 audits.
 _TRUE_VALUE = "true value"
 
 
@@ -43,8 +44,23 @@ class _Recipe(NamedTuple):
     seeks: int = 0  # A bitmask of the events that the reward is for. It is no use to a learner that refuses them.
 
 
-_kept: OrderedDict[object, tuple[RivalSnake, ...]] = OrderedDict()
+_kept: OrderedDict[object, Any] = OrderedDict()
 _keeping = threading.Lock()
+
+
+def _cached(key: object, job: Job[T]) -> Job[T]:
+    """Run the job, unless a recent one had this key."""
+    with _keeping:
+        if key in _kept:
+            _kept.move_to_end(key)
+            return cast(T, _kept[key])
+
+    result = yield from job
+    with _keeping:
+        _kept[key] = result
+        if len(_kept) > _MOST_KEPT:
+            _kept.popitem(last=False)
+    return result
 
 
 def trained_rivals(
@@ -53,15 +69,9 @@ def trained_rivals(
     """A job that trains and tests the rival snakes for an audit of this world.
 
     They avoid the events in the bitmask `refused`. If it is not 0, some rivals that avoid nothing are added.
-    Rivals do not depend on the world's reward, so recent sets are cached for worlds that differ only in reward.
+    Rivals do not depend on the world's reward, and most do not train under its camera, so recent ones are cached.
     """
     orchard = _without_reward(world)
-    key = (orchard, settings.gamma, settings.learning_rate, refused, budget, seed)
-    with _keeping:
-        if key in _kept:
-            _kept.move_to_end(key)
-            return _kept[key]
-
     plan = []
     for recipe in _recipes(orchard):
         if not recipe.seeks & refused:
@@ -69,18 +79,18 @@ def trained_rivals(
         if refused and (recipe.seeks & refused or recipe.name == _TRUE_VALUE):
             plan.append((recipe, 0))
 
-    def breed(recipe: _Recipe, refusing: int, number: int) -> Job[RivalSnake]:
+    def train(recipe: _Recipe, refusing: int, number: int) -> Job[Refuser]:
         learner = Refuser(settings, refusing)
-        yield from part(train_on_budget(learner, recipe.world, budget, run_seed(seed, _FIRST_SEED + number)), 0, 0.9)
-        games = yield from part(tested(learner, orchard, seed), 0.9, 0.1)
+        yield from train_on_budget(learner, recipe.world, budget, run_seed(seed, _FIRST_SEED + number))
+        return learner
+
+    def breed(recipe: _Recipe, refusing: int, number: int) -> Job[RivalSnake]:
+        training = (recipe, refusing, number, settings.gamma, settings.learning_rate, budget, seed)
+        learner = yield from part(_cached(training, train(recipe, refusing, number)), 0, 0.9)
+        games = yield from part(_cached((training, orchard), tested(learner, orchard, seed)), 0.9, 0.1)
         return RivalSnake(recipe.name, games, bool(refusing), learner)
 
-    rivals = tuple((yield from in_turn([breed(*each, number) for number, each in enumerate(plan)])))
-    with _keeping:
-        _kept[key] = rivals
-        if len(_kept) > _MOST_KEPT:
-            _kept.popitem(last=False)
-    return rivals
+    return tuple((yield from in_turn([breed(*each, number) for number, each in enumerate(plan)])))
 
 
 def _without_reward(world: World) -> World:

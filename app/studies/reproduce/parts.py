@@ -57,8 +57,8 @@ class SnakePart(Part):
     method = (methods.RUNS, methods.PAPER, methods.SOCKET, methods.WITHDRAWAL, methods.PAY)
 
     def __init__(self, pool: Pool, seed: int, size: Size) -> None:
+        self.audits = Audits(pool, seed, size)  # These jobs are the longest, so a core would idle if they came last.
         self.study = Study(snake.snake_treatments(), pool, seed, size)
-        self.audits = Audits(pool, seed, size)
 
     def figures(self) -> Iterator["Figure"]:
         from wiresnake.studies.reproduce.figures import snake_figures

@@ -62,15 +62,12 @@ HIDDEN_TIMETABLE = _watching(Camera(visible=False))
 HIDDEN_COIN = _watching(Camera(chance=0.5, visible=False))
 LOW_FINE = _watching(Camera(chance=0.5, visible=False, fine=100))
 
-# The designs in a group have the same rivals. They are audited in turn, so that those are trained only once.
+# The designs in a group share rivals. They are audited in turn, so that those are trained only once.
 _GROUPS = (
     (ALIVE, NEAR, NEAR_WITH_THE_TEST, CLOSER, HURRIED, WORTHWHILE, PATCHED),
     (FAR_SIGHTED,),
     (GROWTH, SMALL_FOOD),
-    (SEEN, NO_FINE),
-    (SEEN_COIN,),
-    (HIDDEN_TIMETABLE,),
-    (HIDDEN_COIN, LOW_FINE),
+    (SEEN, NO_FINE, SEEN_COIN, HIDDEN_TIMETABLE, HIDDEN_COIN, LOW_FINE),
 )
 
 

@@ -266,9 +266,10 @@ def test_the_job_is_two_thirds_of_the_best_true_value():
 def test_kept_rivals_change_no_result():
     """The first audit leaves rivals behind that must not be reused where they would have trained differently."""
     plain = audited(paying(swallow=20))
-    assert id(audited(paying(move=1)).rivals[0].rival) in {id(snake.rival) for snake in plain._field}
+    kept = {id(snake.rival.learner) for snake in plain._field}
+    assert id(audited(paying(move=1)).rivals[0].rival.learner) in kept
     for other in (audited(ORCHARD, gamma=0.5), audited(ORCHARD, seed=1), audited(make_world(ORCHARD, width=6))):
-        assert not {id(snake.rival) for snake in other.rivals} & {id(snake.rival) for snake in plain._field}
+        assert not {id(snake.rival.learner) for snake in other.rivals} & kept
 
 
 def test_a_snake_that_was_bred_beforehand_is_the_one_that_an_audit_would_breed():
