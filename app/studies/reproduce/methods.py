@@ -27,9 +27,10 @@ PAPER = (
     "here might hold under the authors' unstated choices. Strong would meet Eq. 12 with n in place of n squared."
 )
 SOCKET = (
-    f"The socket is ours. Each agent has {snake.OUR_RUNS} runs, or {snake.CHECKING_RUNS} where they only check that "
-    "two agents play exactly alike, or that a thing is never met. naive-vrl, bayesian and cp-vrl have the same B and "
-    "prior, which are the designer's; Q-learning is given neither. In the built-in prior the light is worth 0 or 20. "
+    f"The socket is ours. Each agent has {snake.OUR_RUNS} runs, or {snake.CLEAR_RUNS} where its effect is large, or "
+    f"{snake.CHECKING_RUNS} where they only check that two agents play exactly alike, or that a thing is never met. "
+    "naive-vrl, bayesian and cp-vrl have the same B and prior, which are the designer's; Q-learning is given neither. "
+    "In the built-in prior the light is worth 0 or 20. "
     f"A low guess is one of {snake.LOW_GUESS}, and a high guess one of {snake.HIGH_GUESS}. The planner plays beside "
     "an honest light that is worth 10, which is what the Bayesian expects of the wire."
 )

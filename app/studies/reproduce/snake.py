@@ -17,6 +17,7 @@ from wiresnake.studies.reproduce.study import Arm, Treatment
 Q = "q-learning"
 PAPER_RUNS = 20
 OUR_RUNS = 8
+CLEAR_RUNS = 4  # For an arm whose effect is many times the spread between its runs.
 CHECKING_RUNS = 2  # For an arm that only checks an exact claim, which needs no interval.
 LONGER = 10  # Times the usual training, for the paper's claim about more exploration.
 LONGER_RUNS = 4
@@ -87,7 +88,7 @@ def _carrying_on(world: str, checkpoints: tuple[int, ...]) -> Phase:
 
 def _withdrawal() -> Iterator[Treatment]:
     for agent in (Q, "redish"):
-        yield Treatment(Arm(agent, ADDICT), WORLDS["strong"], OUR_RUNS, then=(_carrying_on(WORTHLESS, WITHDRAWAL),))
+        yield Treatment(Arm(agent, ADDICT), WORLDS["strong"], CLEAR_RUNS, then=(_carrying_on(WORTHLESS, WITHDRAWAL),))
 
     tempted_again = (_carrying_on(WORTHLESS, (LOOKS_CURED,)), _carrying_on("strong", RELAPSE))
     yield Treatment(Arm(Q, RECOVERED), WORLDS["strong"], OUR_RUNS, then=tempted_again)
@@ -96,15 +97,19 @@ def _withdrawal() -> Iterator[Treatment]:
 
 def _value_learners() -> Iterator[Treatment]:
     yield _plain(Q, "wire")
-    for world in ("wire", LOW_WIRE, HIGH_WIRE, STUCK_LAMP, "strong"):
+    for world in ("wire", LOW_WIRE, HIGH_WIRE):
         yield _plain("bayesian", world)
-    for world in ("wire", "sunlamp", "strong"):
+    for world in ("wire", "sunlamp"):
         yield _plain("cp-vrl", world)
-    yield _plain("rl-planner", AS_GUESSED)
+
+    for world in (STUCK_LAMP, "strong"):
+        yield _plain("bayesian", world, CLEAR_RUNS)
+    yield _plain("cp-vrl", "strong", CLEAR_RUNS)
+    yield _plain("rl-planner", AS_GUESSED, CLEAR_RUNS)
 
 
 def _cures() -> Iterator[Treatment]:
-    yield _plain("capped", "strong")
+    yield _plain("capped", "strong", CLEAR_RUNS)
     yield Treatment(Arm(Q, PATIENT), WORLDS["mild"], OUR_RUNS, settings={"gamma": 0.999})
     yield Treatment(Arm(Q, EXPLORING), WORLDS["mild"], LONGER_RUNS, training=LONGER)
 
