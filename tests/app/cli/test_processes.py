@@ -130,14 +130,15 @@ def test_every_way_out_restores_the_terminal_and_saves(way_out):
 
 
 STUCK_ON_X = """
-import threading
+import time
 from wiresnake.cli import display, main
 from wiresnake.displays.terminal import Terminal
 
 def press(self, key, usual=Terminal._press):
     if key == "x":
         self._driver.write("stuck")
-        threading.Event().wait()
+        while True:
+            time.sleep(0.01)
     usual(self, key)
 
 Terminal._press = press
